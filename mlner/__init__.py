@@ -1,0 +1,53 @@
+"""Named-entity recognition for India's code-mixed social media."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mlner.document import Document, Entity
+from mlner.errors import DataWarning, InputError, MissingExtraError, MlnerError, ModelError
+from mlner.pairs import normalize
+
+if TYPE_CHECKING:
+    from mlner.model.loading import load
+    from mlner.model.name_list import NameList
+    from mlner.model.tagger import Tagger
+    from mlner.prediction import predict
+    from mlner.training.api import train
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that each command pays only for what it needs.
+_HOMES = {
+    "NameList": "mlner.model.name_list",
+    "Tagger": "mlner.model.tagger",
+    "load": "mlner.model.loading",
+    "predict": "mlner.prediction",
+    "train": "mlner.training.api",
+}
+
+__all__ = [
+    "DataWarning",
+    "Document",
+    "Entity",
+    "InputError",
+    "MissingExtraError",
+    "MlnerError",
+    "ModelError",
+    "NameList",
+    "Tagger",
+    "load",
+    "normalize",
+    "predict",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mlner' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(_HOMES[name]), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,118 @@
+"""A post and its entities: what prediction returns, and what training and evaluation read."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from mlner import highlight
+from mlner.errors import InputError
+from mlner.tags import Span, to_bio
+from mlner_preprocessing import NAME_NORMALIZER, locate, split_words
+
+
+@dataclass(slots=True)
+class Entity:
+    """`document.text[start:end] == text`, in code points. `score` estimates the chance that it is right."""
+
+    text: str
+    label: str
+    start: int
+    end: int
+    score: float = 1.0
+
+    @property
+    def key(self) -> str:
+        """The same for Modi, modiii, #Modi and मोदी, whichever model found them."""
+        return NAME_NORMALIZER(self.text)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "label": self.label,
+            "start": self.start,
+            "end": self.end,
+            "score": self.score,
+        }
+
+
+@dataclass(slots=True)
+class Document:
+    text: str
+    entities: list[Entity] = field(default_factory=list)
+    id: str | None = None
+    language: str | None = None
+    # The other fields of the input record.
+    fields: Mapping[str, Any] | None = field(default=None, repr=False)
+    # (start, end) of each token, when a corpus came with its own.
+    tokens: list[tuple[int, int]] | None = field(default=None, repr=False)
+    # "file:line", for messages.
+    origin: str | None = field(default=None, repr=False, compare=False)
+
+    @classmethod
+    def from_tokens(
+        cls,
+        words: Sequence[str],
+        spans: Iterable[Span] = (),
+        *,
+        id: str | None = None,
+        origin: str | None = None,
+    ) -> Self:
+        """A document whose text is `words` joined by spaces, and which keeps them as its tokens."""
+        text = " ".join(words)
+        tokens = []
+        start = 0
+        for word in words:
+            tokens.append((start, start + len(word)))
+            start += len(word) + 1
+        offsets = [(tokens[first][0], tokens[last - 1][1], label) for first, last, label in spans]
+        entities = [Entity(text[start:end], label, start, end) for start, end, label in offsets]
+        return cls(text, entities, id=id, tokens=tokens, origin=origin)
+
+    def token_offsets(self) -> list[tuple[int, int]]:
+        return locate(self.text, split_words(self.text)) if self.tokens is None else self.tokens
+
+    def words(self) -> list[str]:
+        if self.tokens is None:
+            return split_words(self.text)
+        return [self.text[start:end] for start, end in self.tokens]
+
+    def spans(self) -> list[Span]:
+        """The entities as spans of tokens. One that splits a word or overlaps another is an error."""
+        offsets = self.token_offsets()
+        first = {start: index for index, (start, _) in enumerate(offsets)}
+        last = {end: index for index, (_, end) in enumerate(offsets)}
+        spans: list[Span] = []
+        for entity in sorted(self.entities, key=lambda entity: entity.start):
+            if entity.start not in first or entity.end not in last or entity.start >= entity.end:
+                raise self._bad_span(
+                    entity, "does not start and end at the edges of words. Make it whole words"
+                )
+            if spans and first[entity.start] < spans[-1].end:
+                raise self._bad_span(entity, "overlaps the span before it. Keep one of them")
+            spans.append(Span(first[entity.start], last[entity.end] + 1, entity.label))
+        return spans
+
+    def tags(self) -> list[str]:
+        """A BIO tag for each of `words()`."""
+        return to_bio(self.spans(), len(self.token_offsets()))
+
+    def to_dict(self) -> dict[str, Any]:
+        entities = [entity.to_dict() for entity in self.entities]
+        return {"id": self.id, "text": self.text, "language": self.language, "entities": entities}
+
+    def highlighted(self, *, color: bool = True) -> str:
+        """The text with its entities marked, for a terminal."""
+        return highlight.for_terminal(self.text, self.entities, color=color)
+
+    def __str__(self) -> str:
+        return self.highlighted(color=False)
+
+    def _repr_html_(self) -> str:
+        return highlight.as_html(self.text, self.entities)
+
+    def _bad_span(self, entity: Entity, problem: str) -> InputError:
+        where = self.origin or f"post {self.id or self.text[:40]!r}"
+        shown = self.text[entity.start : entity.end]
+        return InputError(
+            f"{where}: the {entity.label} span {entity.start}-{entity.end} ({shown!r}) {problem}."
+        )

@@ -1,0 +1,50 @@
+"""The shape of a network: which layers it has, and how wide."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from mlner.errors import InputError
+
+Characters = Literal["cnn", "bilstm", "none"]
+Recurrence = Literal["bilstm", "lstm", "none"]
+
+
+@dataclass(frozen=True)
+class Architecture:
+    # The switches of the ablation ladder.
+    characters: Characters = "cnn"
+    word_cnn: bool = True
+    recurrence: Recurrence = "bilstm"
+    crf: bool = True
+    hashed_features: bool = True
+    pretrained: bool = True
+
+    # Whether the word vocabulary holds normal forms, or words as they are spelt.
+    normal_forms: bool = True
+    word_width: int = 32
+    graphemes: bool = False
+    max_characters: int = 16
+    character_width: int = 16
+    character_filters: tuple[int, ...] = (32,)
+    character_kernel: int = 3
+    # Dense layers over a word's inputs. With none, the network is wired as in the FIRE 2018 paper.
+    encoder_widths: tuple[int, ...] = (128,)
+    word_filters: int = 128
+    word_kernel: int = 3
+    lstm_units: int = 64
+    decoder_widths: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name, choices in (("characters", get_args(Characters)), ("recurrence", get_args(Recurrence))):
+            if getattr(self, name) not in choices:
+                raise InputError(
+                    f"{name} cannot be {getattr(self, name)!r}. Use one of: {', '.join(choices)}."
+                )
+        # JSON gives lists.
+        for name in ("character_filters", "encoder_widths", "decoder_widths"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+
+    @property
+    def residual(self) -> bool:
+        """Whether the word CNN adds to its input and also feeds the output layer."""
+        return bool(self.encoder_widths)

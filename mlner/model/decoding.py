@@ -1,0 +1,129 @@
+"""Tag scores to spans: batched Viterbi, and each span's probability by forward-backward.
+
+Tags are ordered as `tags.bio_tags` gives them. Every sentence has an unseen O before and after it,
+and padding can only be O, so no step needs a mask and padding cannot change a result.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlner.model.tables import Floats
+
+IMPOSSIBLE = -1e9
+Ints = NDArray[np.intp]
+
+
+@dataclass
+class FoundSpans:
+    """Parallel arrays, ordered by sentence and then by start."""
+
+    sentences: Ints
+    starts: Ints
+    ends: Ints
+    labels: Ints
+    probabilities: NDArray[np.float64]
+
+
+def allowed_transitions(tag_count: int) -> NDArray[np.bool_]:
+    """[from, to]: an I- tag follows only the B- or I- of its own label."""
+    allowed = np.ones((tag_count, tag_count), dtype=bool)
+    for inside in range(2, tag_count, 2):
+        allowed[:, inside] = False
+        allowed[inside - 1 : inside + 1, inside] = True
+    return allowed
+
+
+def length_buckets(lengths: Sequence[int], most_tokens: int = 2048) -> Iterator[list[int]]:
+    """The places of the sentences that have words, in groups of about one length."""
+    bucket: list[int] = []
+    padding = longest = 0
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        length = lengths[index]
+        if not length:
+            continue
+        padding += (length - longest) * len(bucket)
+        if bucket and (length * (len(bucket) + 1) > most_tokens or padding > most_tokens // 8):
+            yield bucket
+            bucket, padding = [], 0
+        bucket.append(index)
+        longest = length
+    if bucket:
+        yield bucket
+
+
+class Decoder:
+    def __init__(self, transitions: Floats) -> None:
+        allowed = allowed_transitions(len(transitions))
+        self._transitions = np.where(allowed, transitions, IMPOSSIBLE).astype(np.float32)
+        self._odds = np.exp(self._transitions.astype(np.float64) - self._transitions.max())
+
+    def __call__(self, emissions: Floats, lengths: NDArray[np.integer]) -> FoundSpans:
+        """`emissions` is [time, sentences, tags]; what lies past a sentence's length is ignored."""
+        steps, count, tags = emissions.shape
+        padded = np.full((steps + 1, count, tags), IMPOSSIBLE, dtype=np.float32)
+        padded[:, :, 0] = 0
+        np.copyto(padded[:-1], emissions, where=(np.arange(steps)[:, None] < lengths)[:, :, None])
+        paths = self._viterbi(padded)
+
+        sentences, times = np.nonzero(paths.T)
+        if not len(times):
+            return FoundSpans(times, times, times, times, np.zeros(0))
+        path = paths[times, sentences]
+        firsts = np.flatnonzero(path % 2)
+        lasts = np.append(firsts[1:], len(path)) - 1
+        with_entities, columns = np.unique(sentences, return_inverse=True)
+        behind, ahead = self._forward_backward(padded[:, with_entities])
+
+        # P(span) = P(first tag) * P(each later tag | the one before) * P(not continued | the last).
+        given = self._odds[paths[times - 1, sentences]]
+        given[firsts] = behind[times[firsts], columns[firsts]]
+        chances = _chance_of(path, given * ahead[times, columns])
+        inside = path[firsts] + 1
+        continued = _chance_of(inside, self._odds[path[lasts]] * ahead[times[lasts] + 1, columns[lasts]])
+        probabilities = np.multiply.reduceat(chances, firsts) * (1 - continued)
+        return FoundSpans(
+            sentences[firsts], times[firsts], times[lasts] + 1, path[firsts] // 2, probabilities
+        )
+
+    def _viterbi(self, emissions: Floats) -> Ints:
+        # Sentences go last, so that each maximum runs over contiguous memory.
+        best = emissions.transpose(0, 2, 1).copy()
+        steps = self._transitions[:, :, None]
+        best[0] += steps[0]
+        for time in range(1, len(best)):
+            best[time] += np.maximum.reduce(best[time - 1][:, None] + steps, axis=0)
+        paths = np.zeros(emissions.shape[:2], dtype=np.intp)
+        for time in range(len(best) - 2, -1, -1):
+            (best[time] + self._transitions.take(paths[time + 1], axis=1)).argmax(axis=0, out=paths[time])
+        return paths
+
+    def _forward_backward(self, emissions: Floats) -> tuple[np.ndarray, np.ndarray]:
+        """For each tag, the odds of all that comes before it, and of itself and all that follows."""
+        odds = np.exp(np.maximum(emissions - emissions.max(axis=2, keepdims=True), -200), dtype=np.float64)
+        behind = np.empty_like(odds)
+        behind[0] = self._odds[0]
+        ones = np.ones((len(self._odds), 1))
+        for time in range(1, len(odds)):
+            before = behind[time - 1] * odds[time - 1]
+            np.matmul(before / (before @ ones), self._odds, out=behind[time])
+        for time in range(len(odds) - 2, -1, -1):
+            after = odds[time + 1] @ self._odds.T
+            odds[time] *= after / (after @ ones)
+        return behind, odds
+
+
+def _chance_of(tags: Ints, odds: np.ndarray) -> np.ndarray:
+    return odds[np.arange(len(tags)), tags] / odds.sum(axis=1)
+
+
+def calibrate(probabilities: np.ndarray, slope: float, intercept: float) -> np.ndarray:
+    """Platt scaling: a margin in training makes the raw probabilities too sure."""
+    return 1 / (1 + np.exp(-(slope * log_odds(probabilities) + intercept)))
+
+
+def log_odds(probabilities: np.ndarray) -> np.ndarray:
+    clipped = np.clip(probabilities, 1e-9, 1 - 1e-9)
+    return np.log(clipped / (1 - clipped))

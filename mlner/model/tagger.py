@@ -1,0 +1,137 @@
+"""What every model can do, given that it can find spans in sentences."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+
+from mlner.document import Document, Entity
+from mlner.errors import InputError
+from mlner.formats.posts import Post, as_documents
+from mlner.model.batching import batches
+from mlner.model.decoding import Decoder, calibrate, length_buckets
+from mlner.model.folder import ModelFolder
+from mlner.model.name_list import NameList, Names
+from mlner.model.tables import Floats
+from mlner.tags import Span, to_bio
+from mlner_preprocessing import locate, split_words
+
+# Start and end in tokens, label, score.
+ScoredSpan = tuple[int, int, str, float]
+
+
+class Tagged(NamedTuple):
+    """For each sentence, the pair whose model tagged it and its spans."""
+
+    languages: list[str]
+    spans: list[list[ScoredSpan]]
+
+
+@dataclass(frozen=True)
+class Options:
+    min_score: float = 0.0
+    names: NameList | None = None
+    rules: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_score <= 1:
+            raise InputError(
+                f"min_score is {self.min_score}, but scores are chances. Use a number from 0 to 1."
+            )
+
+
+class Tagger(ABC):
+    language: str
+    labels: list[str]
+    # What `mlner.load` takes to give this model again, in another process too.
+    source: str
+
+    @abstractmethod
+    def find_spans(self, sentences: Sequence[Sequence[str]]) -> Tagged: ...
+
+    @overload
+    def predict(self, posts: Post, **options: Any) -> Document: ...  # type: ignore[overload-overlap]
+    @overload
+    def predict(self, posts: Iterable[Post], **options: Any) -> Iterator[Document]: ...
+    def predict(
+        self,
+        posts: Post | Iterable[Post],
+        *,
+        min_score: float = 0.0,
+        names: Names | None = None,
+        rules: bool = False,
+    ) -> Document | Iterator[Document]:
+        """One post gives a Document; an iterable of posts gives Documents lazily, in order."""
+        options = Options(min_score, None if names is None else NameList.of(names), rules)
+        if isinstance(posts, str | Mapping | Document):
+            return self.predict_batch(list(as_documents([posts])), options)[0]
+        return (doc for batch in batches(as_documents(posts)) for doc in self.predict_batch(batch, options))
+
+    __call__ = predict
+
+    def predict_batch(self, posts: Sequence[Document], options: Options | None = None) -> list[Document]:
+        """New Documents with the entities found. The ones passed in are left as they are."""
+        options = options or Options()
+        sentences = [split_words(post.text) if post.tokens is None else post.words() for post in posts]
+        documents = []
+        for post, words, language, spans in zip(posts, sentences, *self.find_spans(sentences), strict=True):
+            if options.min_score:
+                spans = [span for span in spans if span[3] >= options.min_score]
+            if options.names:
+                spans = options.names.merge_into(spans, words)
+            text = post.text
+            entities = []
+            if spans:
+                offsets = post.tokens or locate(text, words[: spans[-1][1]])
+                for first, last, label, score in spans:
+                    start, end = offsets[first][0], offsets[last - 1][1]
+                    entities.append(Entity(text[start:end], label, start, end, score))
+            documents.append(
+                Document(text, entities, post.id, language, post.fields, post.tokens, post.origin)
+            )
+        return documents
+
+    def tag_tokens(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+        """A BIO tag for each of the caller's own tokens."""
+        sentences = list(sentences)
+        if any(isinstance(sentence, str) for sentence in sentences):
+            raise InputError(
+                'tag_tokens takes a list of token lists, such as [["Modi", "ji"]]. For text, use predict.'
+            )
+        return [
+            to_bio((Span(*span[:3]) for span in spans), len(words))
+            for words, spans in zip(sentences, self.find_spans(sentences).spans, strict=True)
+        ]
+
+    def __repr__(self) -> str:
+        return f"<mlner tagger {self.language}: {', '.join(self.labels)}>"
+
+
+class SequenceTagger(Tagger):
+    """One stored model, which scores every tag for every word and has a table of transitions."""
+
+    def __init__(self, folder: ModelFolder, transitions: Floats) -> None:
+        self.folder = folder
+        self.source = str(folder.path.resolve())
+        self.language = folder.settings["language"]
+        self.labels = folder.settings["labels"]
+        self._calibration = folder.settings["calibration"]
+        self._decoder = Decoder(transitions)
+
+    @abstractmethod
+    def emissions(self, sentences: Sequence[Sequence[str]]) -> Floats:
+        """[longest sentence, sentences, tags], for sentences that all have words."""
+
+    def find_spans(self, sentences: Sequence[Sequence[str]]) -> Tagged:
+        spans: list[list[ScoredSpan]] = [[] for _ in sentences]
+        lengths = list(map(len, sentences))
+        for bucket in length_buckets(lengths):
+            emissions = self.emissions([sentences[index] for index in bucket])
+            found = self._decoder(emissions, np.array([lengths[index] for index in bucket]))
+            scores = calibrate(found.probabilities, *self._calibration).round(3)
+            columns = (found.sentences, found.starts, found.ends, found.labels, scores)
+            for place, start, end, label, score in zip(*(column.tolist() for column in columns), strict=True):
+                spans[bucket[place]].append((start, end, self.labels[label], score))
+        return Tagged([self.language] * len(sentences), spans)

@@ -1,0 +1,1 @@
+"""Making models. The only part of mlner that imports TensorFlow."""

@@ -1,0 +1,22 @@
+"""Text to tokens, with offsets into the untouched text and normal forms."""
+
+from mlner_preprocessing.normalizer import NAME_NORMALIZER, SOUND_NORMALIZER, Normalizer
+from mlner_preprocessing.romanizer import romanize
+from mlner_preprocessing.splitter import locate, split_words
+from mlner_preprocessing.tokens import Kind, Token, kind_of, parts_of, script_of, shapes_of, tokenize
+
+__all__ = [
+    "NAME_NORMALIZER",
+    "SOUND_NORMALIZER",
+    "Kind",
+    "Normalizer",
+    "Token",
+    "kind_of",
+    "locate",
+    "parts_of",
+    "romanize",
+    "script_of",
+    "shapes_of",
+    "split_words",
+    "tokenize",
+]

@@ -1,0 +1,75 @@
+"""Where tokens begin and end. No token holds white space, so each chunk splits on its own."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import regex
+
+# Variation selectors and the keycap are marks, but belong to emoji.
+_LETTER = r"[[\p{L}\p{M}]--[\ufe0e\ufe0f\u20e3]]"
+_IN_WORD = rf"[{_LETTER}\p{{Nd}}\u200c\u200d\u00ad\ufe0e\ufe0f]"
+_IN_HASHTAG = rf"[{_IN_WORD}_\u00b7\u05be\u05f3\u05f4\u0f0b\u0f0c\u3003\u301c\u309b\u309c\u30a0\u30fb\uff5e]"
+
+HASHTAG = regex.compile(
+    rf"(?<![{_LETTER}\p{{Nd}}&])[#＃](?={_IN_HASHTAG}*?{_LETTER}){_IN_HASHTAG}++(?!://)", regex.V1
+)
+MENTION = regex.compile(
+    r"(?:(?<![A-Za-z0-9_!#$%&*@＠])|(?<=(?<![\w+~.-])[Rr][Tt]))"
+    r"[@＠][A-Za-z0-9_]++(?![@＠\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f]|://)"
+)
+NUMBER = regex.compile(r"\p{Nd}++(?:[.,:]\p{Nd}++)*")
+# A bare domain such as Amazon.in stays words, because it may hold a name.
+URL = regex.compile(
+    r"(?:https?://|pic\.twitter\.com/|(?<![a-z0-9])www\.(?=[a-z0-9])"
+    r"|(?<![a-z0-9.-])(?:[a-z0-9-]{1,63}\.){1,4}(?:com|org|net|in|co|ly|be|me|gl)/)"
+    r"(?:[!-~]*[a-z0-9/=_#])?",
+    regex.IGNORECASE | regex.ASCII,
+)
+_TOKEN = regex.compile(
+    rf"{_LETTER}{_IN_WORD}*"
+    r"|[#*0-9]\ufe0f?\u20e3"
+    rf"|{HASHTAG.pattern}|{MENTION.pattern}"
+    rf"|{NUMBER.pattern}{_IN_WORD}*"
+    r"|\.+|!+|\?+|,+|-+|_+|\*+|=+"
+    r"|(?![\p{Cc}\p{Cf}\ufe0e\ufe0f])\X",
+    regex.V1,
+)
+_LONGEST_CACHED = 48
+
+
+def split_words(text: str) -> list[str]:
+    """The tokens of `text` as plain strings. Only white space and invisible characters are left out."""
+    words: list[str] = []
+    for chunk in text.split():
+        if chunk.isalpha():
+            words.append(chunk)
+        elif len(chunk) <= _LONGEST_CACHED:
+            words += _split_short_chunk(chunk)
+        else:
+            words += _split_chunk(chunk)
+    return words
+
+
+def locate(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
+    """The (start, end) of each of `words`, which stand in `text` in this order."""
+    spans = []
+    end = 0
+    for word in words:
+        start = text.index(word, end)
+        end = start + len(word)
+        spans.append((start, end))
+    return spans
+
+
+def _split_chunk(chunk: str) -> list[str]:
+    words: list[str] = []
+    position = 0
+    if "/" in chunk or "www." in chunk:
+        for url in URL.finditer(chunk):
+            words += _TOKEN.findall(chunk, position, url.start())
+            words.append(url[0])
+            position = url.end()
+    return words + _TOKEN.findall(chunk, position)
+
+
+_split_short_chunk = lru_cache(maxsize=32_768)(_split_chunk)

@@ -48,3 +48,7 @@ class Architecture:
     def residual(self) -> bool:
         """Whether the word CNN adds to its input and also feeds the output layer."""
         return bool(self.encoder_widths)
+
+    @property
+    def directions(self) -> int:
+        return {"none": 0, "lstm": 1, "bilstm": 2}[self.recurrence]

@@ -1,0 +1,41 @@
+"""How well a model's spans match held-out gold: its F1, and the scaling that makes its scores chances."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from mlner.model.decoding import FoundSpans, log_odds
+from mlner.training.examples import Example
+
+UNCALIBRATED = (1.0, 0.0)
+_FEWEST_OF_EACH = 5
+
+
+@dataclass
+class Outcomes:
+    labels: Sequence[str]
+    gold: int = 0
+    right: list[bool] = field(default_factory=list)
+    probabilities: list[float] = field(default_factory=list)
+
+    def add(self, examples: Sequence[Example], found: FoundSpans) -> None:
+        self.gold += sum(len(example.spans) for example in examples)
+        for sentence, start, end, label in zip(
+            found.sentences, found.starts, found.ends, found.labels, strict=True
+        ):
+            self.right.append((start, end, self.labels[label]) in examples[sentence].spans)
+        self.probabilities += found.probabilities.tolist()
+
+    @property
+    def f1(self) -> float:
+        return 200 * sum(self.right) / max(self.gold + len(self.right), 1)
+
+    def calibration(self) -> tuple[float, float]:
+        """Platt's slope and intercept; none where too few spans are right, or too few wrong, to fit them."""
+        if min(sum(self.right), len(self.right) - sum(self.right)) < _FEWEST_OF_EACH:
+            return UNCALIBRATED
+        fit = LogisticRegression().fit(log_odds(np.array(self.probabilities))[:, None], self.right)
+        slope, intercept = float(fit.coef_[0, 0]), float(fit.intercept_[0])
+        return (round(slope, 4), round(intercept, 4)) if slope > 0 else UNCALIBRATED

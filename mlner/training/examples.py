@@ -1,0 +1,47 @@
+"""Labelled sentences as training reads them, and their split into train and dev."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from mlner.document import Document
+from mlner.errors import InputError
+from mlner.evaluation.duplicates import duplicate_key
+from mlner.tags import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    words: Sequence[str]
+    spans: Sequence[Span]
+    language: str = ""
+    # Above 0 for a corpus with labelling rules of its own.
+    corpus: int = 0
+    # Labels that the corpus does not give: a word outside its spans may still be one of these.
+    unlabelled: tuple[str, ...] = ()
+    # Words whose tag is not known at all.
+    unknown: frozenset[int] = frozenset()
+
+
+def examples_from(documents: Iterable[Document], language: str = "") -> list[Example]:
+    examples = (Example(document.words(), document.spans(), language) for document in documents)
+    return [example for example in examples if example.words]
+
+
+def split_off(examples: Sequence[Example], share: float, seed: int) -> tuple[list[Example], list[Example]]:
+    """(train, dev), with all copies of a sentence on one side and, where possible, names on both."""
+    groups = defaultdict(list)
+    for example in examples:
+        groups[duplicate_key(example.words)].append(example)
+    order = list(groups.values())
+    random.Random(seed).shuffle(order)
+    named = [group for group in order if any(example.spans for example in group)]
+    plain = [group for group in order if not any(example.spans for example in group)]
+    if len(named) < 2:
+        raise InputError(
+            "Too few different sentences have entities to split off a dev set. Label more, or pass --dev."
+        )
+    cut_named, cut_plain = max(1, round(len(named) * share)), round(len(plain) * share)
+    train, dev = named[cut_named:] + plain[cut_plain:], named[:cut_named] + plain[:cut_plain]
+    return [example for group in train for example in group], [example for group in dev for example in group]

@@ -1,0 +1,109 @@
+"""Spans given as offsets into a text: checked, and fitted to the edges of its words."""
+
+import json
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import Any
+
+import regex
+
+from mlner.document import Document, Entity
+from mlner.formats.corpus_file import CorpusFile, excerpt
+from mlner.formats.json_records import value_of
+
+INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Cf}\ufe0e\ufe0f]*")
+
+
+def read_entity(span: Any, text: str, file: CorpusFile, line: int) -> Entity:
+    """`span` is {"start", "end", "label"}, with "text" and "score" if it likes, or [start, end, label]."""
+    fields = dict(zip(("start", "end", "label"), span, strict=False)) if isinstance(span, list) else span
+    fields = fields if isinstance(fields, dict) else {}
+    start = _whole_number(value_of(fields, "start", "start_offset"))
+    end = _whole_number(value_of(fields, "end", "end_offset"))
+    label = value_of(fields, "label", "labels", "type")
+    if isinstance(label, list) and len(label) == 1:
+        label = label[0]
+    if start is None or end is None or not isinstance(label, str) or not label.strip():
+        raise file.error(
+            line,
+            f"the span {json.dumps(span, ensure_ascii=False)[:120]} needs whole numbers for start and end, "
+            'and one label. Write it as {"start": 0, "end": 5, "label": "PER"}.',
+        )
+    label = label.strip()
+    name = f"the {label} span {start}-{end}"
+    stated = value_of(fields, "text")
+    if isinstance(stated, str) and not _same(text[start:end], stated):
+        moved = _from_utf16(text, start), _from_utf16(text, end)
+        if not _same(text[moved[0] : moved[1]], stated):
+            raise file.error(
+                line,
+                f"{name} covers {excerpt(text[start:end])}, but its text is {excerpt(stated)}. "
+                "Count offsets in code points from 0, with the end left out.",
+            )
+        file.note("span counted in UTF-16 units, moved to code points", line, stated)
+        start, end = moved
+    if not 0 <= start < end <= len(text):
+        raise file.error(
+            line,
+            f"{name} is empty or outside the text, which has {len(text)} characters. "
+            "Count offsets in code points from 0, with the end left out.",
+        )
+    score = value_of(fields, "score")
+    return Entity(text[start:end], label, start, end, score if isinstance(score, int | float) else 1.0)
+
+
+def fit_to_words(document: Document, file: CorpusFile, line: int) -> Document:
+    """Edges move only across white space and invisible characters. Any other bad span is named and kept."""
+    if not document.entities:
+        return document
+    text, offsets = document.text, document.token_offsets()
+    fitted: list[Entity] = []
+    for entity in sorted(document.entities, key=lambda entity: (entity.start, entity.end)):
+        origin, name = file.origin(line), f"{entity.label} {entity.start}-{entity.end} {excerpt(entity.text)}"
+        start, end = covering_words(offsets, entity.start, entity.end) or (entity.start, entity.start)
+        gaps = (sorted((start, entity.start)), sorted((end, entity.end)))
+        if start == end or not all(INVISIBLE.fullmatch(text[left:right]) for left, right in gaps):
+            file.repairs.add("span that is not whole words, kept but unfit for training", origin, name)
+        elif (start, end) != (entity.start, entity.end):
+            file.repairs.add(
+                "span with a space or invisible mark at its edge, fitted to its words", origin, name
+            )
+            entity = Entity(text[start:end], entity.label, start, end, entity.score)
+        if fitted and (fitted[-1].start, fitted[-1].end, fitted[-1].label) == (
+            entity.start,
+            entity.end,
+            entity.label,
+        ):
+            file.repairs.add("span given twice, read once", origin, name)
+            continue
+        if fitted and entity.start < fitted[-1].end:
+            file.repairs.add("span that overlaps another, kept but unfit for training", origin, name)
+        fitted.append(entity)
+    document.entities = fitted
+    return document
+
+
+def covering_words(offsets: Sequence[tuple[int, int]], start: int, end: int) -> tuple[int, int] | None:
+    """From the first to the last word that the span touches."""
+    first = bisect_right(offsets, start, key=lambda word: word[1])
+    last = bisect_left(offsets, end, key=lambda word: word[0]) - 1
+    return (offsets[first][0], offsets[last][1]) if first <= last else None
+
+
+def _whole_number(value: Any) -> int | None:
+    if isinstance(value, str) and value.strip().isdecimal():
+        return int(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if type(value) is int else None
+
+
+def _same(covered: str, stated: str) -> bool:
+    # Label Studio writes a line break inside a span as \n.
+    return stated.strip() in (covered.strip(), covered.replace("\n", "\\n").strip())
+
+
+def _from_utf16(text: str, offset: int) -> int:
+    units = text.encode("utf-16-le", "surrogatepass")
+    beyond = max(0, offset - len(units) // 2)
+    return len(units[: 2 * offset].decode("utf-16-le", "surrogatepass")) + beyond

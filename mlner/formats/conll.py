@@ -1,0 +1,193 @@
+"""Column files: a token and its tag on each line, and an empty line between sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from mlner.document import Document
+from mlner.errors import InputError
+from mlner.formats.corpus_file import CorpusFile, excerpt
+from mlner.formats.repairs import Repairs
+from mlner.formats.schemes import Row, Sentence, is_prefixed, is_tag, tagged_words, to_documents
+from mlner.formats.word_table import find_columns
+
+ID_COMMENT = re.compile(r"#\s*(?:sent_id|sent_enum|id)\s*=\s*(.*\S)")
+_COMMENT = re.compile(r"#+(?:\s|$)|#[\w.]+\s*=")
+_DOCUMENT_START = "-DOCSTART-"
+_CHUNK_TAGS = {"B-NP", "I-NP", "B-VP", "I-VP"}
+
+
+@dataclass(frozen=True)
+class _Layout:
+    tabs: bool
+    width: int
+    word: int
+    # None in a test file that has only tokens.
+    tag: int | None
+    tags: frozenset[str]
+
+
+def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
+    return to_documents(read_sentences(file), file, strict=strict)
+
+
+def read_sentences(file: CorpusFile, *, end: str | None = None, needs_tags: bool = True) -> list[Sentence]:
+    """`end` is the line that ends a sentence, in a file where empty lines do not."""
+    layout = _find_layout(file, end, needs_tags)
+    sentences = [Sentence()]
+    for number, line in enumerate(file.lines, 1):
+        bare = line.strip()
+        if bare.lower() == (end or "") or bare.startswith(_DOCUMENT_START):
+            if sentences[-1].rows:
+                sentences.append(Sentence())
+        elif bare:
+            cells = _cells(line, layout.tabs)
+            if _is_comment(bare, cells, layout):
+                if named := ID_COMMENT.match(bare):
+                    sentences[-1].id = named[1]
+            elif not sentences[0].rows and layout.tag is not None and find_columns(cells):
+                continue
+            else:
+                sentences[-1].rows.append(_row(file, number, cells, layout, needs_tags))
+    return [sentence for sentence in sentences if sentence.rows]
+
+
+def write(documents: Sequence[Document], scheme: str, repairs: Repairs) -> str:
+    return "".join(
+        "".join(f"{tab_separated(document, *pair)}\n" for pair in pairs) + "\n"
+        for document, pairs in tagged_words(documents, scheme, repairs)
+    )
+
+
+def tab_separated(document: Document, *cells: str) -> str:
+    for cell in cells:
+        if re.search(r"[\t\r\n]", cell) or cell.startswith(_DOCUMENT_START):
+            raise InputError(
+                f"{document.origin or excerpt(document.text)}: a column file cannot hold {excerpt(cell)}. "
+                "Write jsonl instead."
+            )
+    return "\t".join(cells)
+
+
+def _cells(line: str, tabs: bool) -> list[str]:
+    if tabs and "\t" in line.rstrip():
+        return [cell.strip() for cell in line.rstrip().split("\t")]
+    return re.split(r"[ \t]+", line.strip(" \t"))
+
+
+def _find_layout(file: CorpusFile, end: str | None, needs_tags: bool) -> _Layout:
+    lines = {
+        number: line
+        for number, line in enumerate(file.lines, 1)
+        if (bare := line.strip()) and bare.lower() != end and not bare.startswith(_DOCUMENT_START)
+    }
+    # A line such as "# O" is a token, but only the other lines can show that.
+    lines = {
+        number: line
+        for number, line in lines.items()
+        if not _COMMENT.match(line.lstrip()) or ("\t" in line and is_tag(line.split()[-1]))
+    }
+    if not lines:
+        raise InputError(f"{file.name} has no tokens. Put a token and its tag on each line.")
+    tabs = any("\t" in line.rstrip() for line in lines.values())
+    rows = [_cells(line, tabs) for line in lines.values()]
+    widths = Counter(map(len, rows))
+    width = max(widths, key=lambda width: (widths[width], width > 1))
+    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+    first_line = next(iter(lines))
+    word = int(width > 2 - (not needs_tags) and _counts_tokens(file, first_line, columns[0]))
+    tag = _tag_column(file, first_line, columns, word) if 2 * widths[width] >= len(rows) else None
+    if tag is None and not needs_tags and (width == 1 or tabs):
+        return _Layout(tabs, width, word, None, frozenset())
+    if tag is None:
+        wanted = "a token and its tag (O, B-PER, ...)" if needs_tags else "one token"
+        raise file.error(
+            first_line,
+            f"no column holds tags in {excerpt(lines[first_line])} and the lines after it. "
+            f"Put {wanted} on each line, with an empty line between sentences.",
+        )
+    return _Layout(tabs, width, word, tag, frozenset(columns[tag]))
+
+
+def _counts_tokens(file: CorpusFile, line: int, column: Sequence[str]) -> bool:
+    """Whether the first column numbers the tokens, as in CoNLL-U."""
+    if len(column) < 2 or not all(cell.isdecimal() for cell in column):
+        return False
+    steps = [int(after) - int(before) for before, after in pairwise(column)]
+    if steps.count(0) > steps.count(1):
+        raise file.error(
+            line, "the first column seems to number sentences. Add a header line: sentence, word, tag."
+        )
+    return 1 in steps
+
+
+def _tag_column(file: CorpusFile, line: int, columns: Sequence[Sequence[str]], word: int) -> int | None:
+    ranks = {}
+    for index in range(word + 1, len(columns)):
+        cells = Counter(columns[index])
+        share = sum(count for cell, count in cells.items() if is_tag(cell)) / cells.total()
+        # Flat tags look like words, but a file of them has many tokens outside entities.
+        if share >= 0.1:
+            names_types = share >= 0.5 and any(map(is_prefixed, cells)) and not _CHUNK_TAGS & cells.keys()
+            ranks[index] = (names_types, not _CHUNK_TAGS & cells.keys(), names_types or share, index)
+    if not ranks:
+        return None
+    best = max(ranks, key=ranks.__getitem__)
+    if sum(rank[0] for rank in ranks.values()) > 1:
+        file.note(f"file with several columns of tags, of which column {best + 1} was read", line)
+    return best
+
+
+def _is_comment(line: str, cells: Sequence[str], layout: _Layout) -> bool:
+    if not _COMMENT.match(line):
+        return False
+    if layout.tag is None:
+        return len(cells) > layout.width
+    if len(cells) != layout.width or (layout.tabs and "\t" not in line and not is_tag(cells[layout.tag])):
+        return True
+    if layout.tabs and cells[0] == "#":
+        return False
+    return not (is_tag(cells[layout.tag]) or cells[layout.tag] in layout.tags)
+
+
+def _row(file: CorpusFile, number: int, cells: list[str], layout: _Layout, needs_tags: bool) -> Row:
+    line = file.lines[number - 1]
+    if layout.tag is None:
+        return Row(number, cells[layout.word] if "\t" in line.rstrip() else line.strip(), "")
+    if len(cells) == layout.width:
+        return Row(number, cells[layout.word], cells[layout.tag])
+
+    def holds_tag(index: int) -> bool:
+        return index < len(cells) and (is_tag(cells[index]) or cells[index] in layout.tags)
+
+    last = len(cells) - 1
+    tabbed = layout.tabs and "\t" in line.rstrip()
+    if last == 0 and is_tag(cells[0]) and "\t" not in line:
+        return Row(number, "", cells[0])
+    if (
+        not tabbed
+        and layout.width == 2
+        and last > 1
+        and holds_tag(last)
+        and not any(map(is_tag, cells[1:-1]))
+    ):
+        file.note("line with extra spaces, read as one token and its tag", number, line)
+        return Row(number, " ".join(cells[:-1]), cells[-1])
+    places = [index for index in (layout.tag, last) if index > layout.word and holds_tag(index)]
+    # Two lines run together have two tags, and reading one would lose a token.
+    run_together = len(cells) > layout.width and len(set(places)) > 1
+    if places and not run_together:
+        return Row(number, cells[layout.word], cells[places[0]])
+    if last == 0 and not needs_tags:
+        return Row(number, cells[0], "")
+    if last == 0:
+        raise file.error(
+            number, f"{excerpt(line)} has no tag. Add one (O means no entity), or remove the line."
+        )
+    raise file.error(
+        number,
+        f"{excerpt(line)} has {len(cells)} columns where the other lines have {layout.width}. "
+        "Put one token and its tag on each line, or start a comment with '# '.",
+    )

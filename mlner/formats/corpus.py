@@ -1,0 +1,172 @@
+"""Labelled files in any format to Documents, and back."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from mlner.document import Document
+from mlner.errors import InputError
+from mlner.formats import (
+    cmee_il,
+    conll,
+    conllu,
+    iecsil,
+    json_records,
+    label_studio,
+    span_lines,
+    token_lines,
+    word_table,
+)
+from mlner.formats.corpus_file import CorpusFile, FilePath, check_output, encode, write_file
+from mlner.formats.repairs import Repairs
+from mlner.formats.schemes import scheme_name
+
+Source = FilePath | Iterable[FilePath | Document]
+
+CMEE_IL = "cmee-il"
+_ONE_FILE_FORMATS = {
+    "conll": conll,
+    "conllu": conllu,
+    "iecsil": iecsil,
+    "csv": word_table,
+    "jsonl": span_lines,
+    "tokens": token_lines,
+    "label-studio": label_studio,
+}
+FORMATS = (*_ONE_FILE_FORMATS, CMEE_IL)
+_BY_SUFFIX = {
+    **dict.fromkeys((".conll", ".tsv", ".txt", ".bio", ".iob"), "conll"),
+    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    ".conllu": "conllu",
+    ".csv": "csv",
+    ".json": "label-studio",
+}
+
+
+def read_corpus(source: Source, *, format: str | None = None) -> list[Document]:
+    """The documents of one file or several, whose formats are recognised from their content.
+
+    Documents in `source` pass through. What had to be repaired is raised once, as a DataWarning.
+    """
+    documents, repairs = read_with_repairs(source, format=format)
+    repairs.warn()
+    return documents
+
+
+def read_with_repairs(source: Source, *, format: str | None = None) -> tuple[list[Document], Repairs]:
+    """Like `read_corpus`, but returns every repair with its line, and does not warn."""
+    format = format and _format_name(format)
+    repairs = Repairs()
+    documents: list[Document] = []
+    from_files: list[Document] = []
+    paired: list[CorpusFile] = []
+    for item in [source] if isinstance(source, str | os.PathLike | Document) else source:
+        if isinstance(item, Document):
+            documents.append(item)
+            continue
+        if not isinstance(item, str | os.PathLike):
+            raise InputError(f"A corpus is made of file paths or Documents, but got a {type(item).__name__}.")
+        file = CorpusFile.open(item, repairs)
+        name = format or recognise(file)
+        if name == CMEE_IL:
+            paired.append(file)
+        else:
+            found = read_file(file, name)
+            documents += found
+            from_files += found
+    tweets = cmee_il.read(paired) if paired else []
+    _join_letter_cases(from_files + tweets, repairs)
+    return documents + tweets, repairs
+
+
+def recognise(file: CorpusFile) -> str:
+    if not file.text.strip():
+        raise InputError(f"{file.name} is empty. Give a file of labelled posts.")
+    if json_records.recognises(file):
+        _, first = next(json_records.records(file), (0, {}))
+        if label_studio.recognises(first):
+            return "label-studio"
+        return "tokens" if token_lines.recognises(first) else "jsonl"
+    if conllu.recognises(file):
+        return "conllu"
+    if iecsil.recognises(file):
+        return "iecsil"
+    if cmee_il.holds_annotations(file):
+        return CMEE_IL
+    if word_table.recognises(file):
+        return "csv"
+    return CMEE_IL if cmee_il.holds_tweets(file) else "conll"
+
+
+def read_file(file: CorpusFile, format: str, *, strict: bool = False) -> list[Document]:
+    documents: list[Document] = _ONE_FILE_FORMATS[format].read(file, strict=strict)
+    if not documents:
+        raise InputError(f"{file.name} holds no labelled posts. Give a file that has some.")
+    return documents
+
+
+def write_corpus(
+    documents: Iterable[Document],
+    path: FilePath,
+    *,
+    format: str | None = None,
+    scheme: str = "BIO",
+    overwrite: bool = False,
+    inputs: Iterable[FilePath] = (),
+) -> list[Path]:
+    """Write `documents` in `format`, or in the one that the name implies, and return the files written.
+
+    Neither `inputs` nor a file that the documents were read from is ever replaced.
+    """
+    documents, path = list(documents), Path(path).expanduser()
+    format = _format_name(format) if format else _format_for(path)
+    protected = {*inputs, *(document.origin.rpartition(":")[0] for document in documents if document.origin)}
+    paths = [path]
+    if format == CMEE_IL:
+        stem, dot, suffixes = path.name.partition(".")
+        paths.append(path.with_name(f"{stem}.annotations{dot}{suffixes}"))
+    for output in paths:
+        check_output(output, inputs=protected, overwrite=overwrite)
+    texts = cmee_il.write(documents) if format == CMEE_IL else [corpus_text(documents, format, scheme)]
+    for output, text in zip(paths, texts, strict=True):
+        write_file(output, encode(text))
+    return paths
+
+
+def corpus_text(documents: Sequence[Document], format: str, scheme: str = "BIO") -> str:
+    format = _format_name(format)
+    if format == CMEE_IL:
+        raise InputError("The cmee-il format is two files. Name the first with --output.")
+    repairs = Repairs()
+    text: str = _ONE_FILE_FORMATS[format].write(documents, scheme_name(scheme), repairs)
+    repairs.warn()
+    return text
+
+
+def _format_name(format: str) -> str:
+    name = format.lower().replace("_", "-")
+    if name not in FORMATS:
+        raise InputError(f"Unknown format {format!r}. Use one of: {', '.join(FORMATS)}.")
+    return name
+
+
+def _format_for(path: Path) -> str:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix not in _BY_SUFFIX:
+        raise InputError(
+            f"The name {path.name} does not say which format to write. "
+            f"Give one with --to (format=): {', '.join(FORMATS)}."
+        )
+    return _BY_SUFFIX[suffix]
+
+
+def _join_letter_cases(documents: Sequence[Document], repairs: Repairs) -> None:
+    counts = Counter(entity.label for document in documents for entity in document.entities)
+    commonest = {label.casefold(): label for label, _ in reversed(counts.most_common())}
+    for document in documents:
+        for entity in document.entities:
+            if (label := commonest[entity.label.casefold()]) != entity.label:
+                kind = "label in another letter case, read as the commoner spelling"
+                repairs.add(kind, document.origin or "", f"{entity.label} as {label}")
+                entity.label = label

@@ -1,0 +1,94 @@
+"""Label Studio JSON: tasks with predictions to import, and its export of the corrected ones."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from mlner.document import Document, Entity
+from mlner.formats.character_spans import fit_to_words, read_entity
+from mlner.formats.corpus_file import CorpusFile
+from mlner.formats.json_records import Record, id_of, records, value_of
+from mlner.formats.repairs import Repairs
+from mlner.formats.span_lines import other_fields
+
+
+def recognises(record: Record) -> bool:
+    return isinstance(record.get("data"), dict) and ("annotations" in record or "predictions" in record)
+
+
+def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
+    """Predictions are read only from a file with no annotations, so they never pass for corrections."""
+    tasks = list(records(file))
+    source = "annotations" if any(task.get("annotations") for _, task in tasks) else "predictions"
+    documents = []
+    for line, task in tasks:
+        name = f"task {task.get('id', len(documents) + 1)}"
+        attempts = [attempt for attempt in _objects(task.get(source)) if not attempt.get("was_cancelled")]
+        if not attempts:
+            file.note("task that was skipped or has no annotation, left out", line, name)
+            continue
+        if len(attempts) > 1:
+            file.note(f"task with several {source}, of which the latest was read", line, name)
+        latest = max(reversed(attempts), key=lambda attempt: str(attempt.get("updated_at") or ""))
+        documents.append(_document(task, _objects(latest.get("result")), file, line))
+    if documents and source == "predictions":
+        file.note("Label Studio file with no annotations, whose predictions were read", 1)
+    return documents
+
+
+def write(documents: Sequence[Document], scheme: str, repairs: Repairs) -> str:
+    tasks = (json.dumps(_task(document), ensure_ascii=False, default=str) for document in documents)
+    return "[\n" + ",\n".join(tasks) + "\n]\n"
+
+
+def _objects(value: Any) -> list[Record]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def _document(task: Record, results: list[Record], file: CorpusFile, line: int) -> Document:
+    data = task["data"] if isinstance(task.get("data"), dict) else {}
+    strings = [value for value in data.values() if isinstance(value, str)]
+    text = strings[0] if len(strings) == 1 else value_of(data, "text")
+    if not isinstance(text, str):
+        raise file.error(line, 'the task has no "text" in its "data". Name the labelled field "text".')
+    entities = []
+    for result in results:
+        if str(result.get("type", "labels")).lower() == "labels":
+            entities.append(read_entity(result.get("value"), text, file, line))
+            if isinstance(result.get("score"), int | float):
+                entities[-1].score = result["score"]
+        else:
+            file.note("result that is not a labelled span, left out", line, str(result["type"]))
+    language = data.get("language")
+    document = Document(
+        text,
+        entities,
+        id=id_of(data) or id_of(task),
+        language=language if isinstance(language, str) else None,
+        fields=other_fields(data) or None,
+        origin=file.origin(line),
+    )
+    return fit_to_words(document, file, line)
+
+
+def _task(document: Document) -> Record:
+    own = {"text": document.text, "id": document.id, "language": document.language}
+    data = {key: value for key, value in own.items() if value is not None}
+    prediction = {
+        "model_version": "mlner",
+        # Sorting tasks by this score brings the doubtful posts first.
+        "score": min((entity.score for entity in document.entities), default=1.0),
+        "result": [_result(number, entity) for number, entity in enumerate(document.entities, 1)],
+    }
+    return {"data": data | other_fields(dict(document.fields or {})), "predictions": [prediction]}
+
+
+def _result(number: int, entity: Entity) -> Record:
+    return {
+        "id": f"entity-{number}",
+        "from_name": "label",
+        "to_name": "text",
+        "type": "labels",
+        "score": entity.score,
+        "value": {"start": entity.start, "end": entity.end, "text": entity.text, "labels": [entity.label]},
+    }

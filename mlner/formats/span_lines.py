@@ -1,0 +1,79 @@
+"""JSON Lines of text and character spans, which is also what `mlner predict` writes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mlner.document import Document
+from mlner.formats.character_spans import fit_to_words, read_entity
+from mlner.formats.corpus_file import CorpusFile
+from mlner.formats.json_records import Record, as_lines, find_key, id_of, records, value_of
+from mlner.formats.repairs import Repairs
+from mlner.formats.schemes import EMPTY_ROWS
+from mlner_preprocessing import locate
+
+SPAN_KEYS = ("entities", "spans", "ents", "labels", "label")
+_OWN_KEYS = {"id", "text", "language", EMPTY_ROWS}
+
+
+def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
+    return [_document(record, file, line) for line, record in records(file)]
+
+
+def write(documents: Sequence[Document], scheme: str, repairs: Repairs) -> str:
+    return as_lines(map(_record, documents))
+
+
+def other_fields(record: Record, *used: str | None) -> Record:
+    return {key: value for key, value in record.items() if key.lower() not in _OWN_KEYS and key not in used}
+
+
+def _document(record: Record, file: CorpusFile, line: int) -> Document:
+    text = value_of(record, "text")
+    if not isinstance(text, str):
+        raise file.error(
+            line,
+            f'the record has no "text" string; its keys are {", ".join(record) or "none"}. '
+            'Give "text" and "entities", or "tokens" and "tags".',
+        )
+    key = find_key(record, *SPAN_KEYS)
+    spans = None if key is None else record[key]
+    # Label Studio's JSON-MIN export has no key for a post without entities.
+    if spans is None and "annotation_id" in record:
+        spans = []
+    elif spans is None and key is not None:
+        file.note("record whose entities are null, read as having none", line)
+        spans = []
+    if not isinstance(spans, list):
+        raise file.error(
+            line, 'the record has no "entities" list. Label the post, or give "entities": [] if it has none.'
+        )
+    tokens = _own_tokens(text, record.get("tokens"))
+    language = value_of(record, "language")
+    document = Document(
+        text,
+        [read_entity(span, text, file, line) for span in spans],
+        id=id_of(record),
+        language=language if isinstance(language, str) else None,
+        fields=other_fields(record, key, "tokens" if tokens else None) or None,
+        tokens=tokens,
+        origin=file.origin(line),
+    )
+    return fit_to_words(document, file, line)
+
+
+def _own_tokens(text: str, words: Any) -> list[tuple[int, int]] | None:
+    if not isinstance(words, list) or not all(isinstance(word, str) and word for word in words):
+        return None
+    if "".join("".join(words).split()) != "".join(text.split()):
+        return None
+    try:
+        return locate(text, words) or None
+    except ValueError:
+        return None
+
+
+def _record(document: Document) -> Record:
+    record = document.to_dict()
+    if document.tokens is not None:
+        record["tokens"] = document.words()
+    return record | other_fields(dict(document.fields or {}), *record)

@@ -1,0 +1,44 @@
+"""The names that a model was trained on, stored as hashes so that no training text is given away."""
+
+import zlib
+from collections.abc import Iterable
+
+import numpy as np
+
+from mlner.model.loading import open_folder, shipped_pairs
+from mlner.model.routing import AutoTagger
+from mlner.model.tagger import Tagger
+from mlner_preprocessing import NAME_NORMALIZER
+
+SEEN_NAMES = "seen_names.bin"
+_STORED_AS = "<u4"
+
+
+class SeenNames:
+    """`text in seen` holds for any spelling with the same `Entity.key` as a training name."""
+
+    def __init__(self, packed: bytes) -> None:
+        self._hashes = frozenset(np.frombuffer(packed, dtype=_STORED_AS).tolist())
+
+    def __contains__(self, text: str) -> bool:
+        return _hash(text) in self._hashes
+
+
+def pack_names(texts: Iterable[str]) -> bytes:
+    """The content of `SEEN_NAMES`, from the texts of the training entities."""
+    return np.array(sorted({_hash(text) for text in set(texts)}), dtype=_STORED_AS).tobytes()
+
+
+def read_seen_names(tagger: Tagger) -> SeenNames | None:
+    """For `auto`, the names of all its pairs. None for a model that did not record them."""
+    if isinstance(tagger, AutoTagger):
+        folders = [open_folder(pair) for pair in shipped_pairs()]
+    else:
+        folders = [tagger.folder] if hasattr(tagger, "folder") else []
+    if not folders or not all(folder.has(SEEN_NAMES) for folder in folders):
+        return None
+    return SeenNames(b"".join(folder.read(SEEN_NAMES) for folder in folders))
+
+
+def _hash(text: str) -> int:
+    return zlib.crc32(NAME_NORMALIZER(text).encode(errors="replace"))

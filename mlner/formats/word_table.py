@@ -68,10 +68,11 @@ def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
             continue
         if find_columns(cells) == columns:
             continue
+        line = file.lines[number - 1]
         if any(cells[table.width :]):
             raise file.error(
                 number,
-                f"{excerpt(file.lines[number - 1])} has {len(cells)} cells where the header has {table.width}. "
+                f"{excerpt(line)} has {len(cells)} cells where the table has {table.width}. "
                 f"Put a word that holds {table.separator!r} in double quotes.",
             )
         cells += [""] * (table.width - len(cells))
@@ -81,10 +82,8 @@ def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
         word, tag = _unescaped(cells[columns.word]), _unescaped(cells[columns.tag])
         if word or tag:
             sentences[-1].rows.append(Row(number, word, tag))
-        elif (
-            len(list(filter(None, cells))) > bool(name) or file.lines[number - 1].count(table.separator) == 0
-        ):
-            file.note("row with neither a word nor a tag, left out", number, file.lines[number - 1])
+        else:
+            file.note("row with neither a word nor a tag, left out", number, line)
     return to_documents(sentences, file, strict=strict)
 
 

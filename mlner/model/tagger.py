@@ -3,18 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import length_hint
 from typing import Any, NamedTuple, overload
 
 import numpy as np
 
 from mlner.document import Document, Entity
 from mlner.errors import InputError
-from mlner.formats.posts import Post, as_documents
+from mlner.formats.posts import OnError, Post, as_documents, is_one_post
 from mlner.model.batching import batches
 from mlner.model.decoding import Decoder, calibrate, length_buckets
 from mlner.model.folder import ModelFolder
 from mlner.model.name_list import NameList, Names
 from mlner.model.tables import Floats
+from mlner.model.workers import tag_batches
 from mlner.tags import Span, to_bio
 from mlner_preprocessing import locate, split_words
 
@@ -62,12 +64,19 @@ class Tagger(ABC):
         min_score: float = 0.0,
         names: Names | None = None,
         rules: bool = False,
+        live: bool | None = None,
+        workers: int = 1,
+        on_error: OnError | None = None,
     ) -> Document | Iterator[Document]:
-        """One post gives a Document; an iterable of posts gives Documents lazily, in order."""
+        """One post gives a Document; an iterable gives Documents lazily, in order. See `mlner.predict`."""
         options = Options(min_score, None if names is None else NameList.of(names), rules)
-        if isinstance(posts, str | Mapping | Document):
-            return self.predict_batch(list(as_documents([posts])), options)[0]
-        return (doc for batch in batches(as_documents(posts)) for doc in self.predict_batch(batch, options))
+        stream: Any = [posts] if isinstance(posts, str | Mapping | Document) else posts
+        if is_one_post(posts):
+            return self.predict_batch(list(as_documents(stream)), options)[0]
+        if live is None:
+            live = length_hint(stream, -1) < 0
+        tagged = tag_batches(self, batches(as_documents(stream, on_error), live=live), options, workers)
+        return (document for batch in tagged for document in batch)
 
     __call__ = predict
 

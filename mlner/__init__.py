@@ -8,20 +8,30 @@ from mlner.errors import DataWarning, InputError, MissingExtraError, MlnerError,
 from mlner.pairs import normalize
 
 if TYPE_CHECKING:
+    from mlner.evaluation.api import evaluate
+    from mlner.evaluation.comparison import compare
+    from mlner.evaluation.report import Report
+    from mlner.evaluation.scoring import score
     from mlner.model.loading import load
     from mlner.model.name_list import NameList
     from mlner.model.tagger import Tagger
     from mlner.prediction import predict
     from mlner.training.api import train
+    from mlner.training.cross_validation import cross_validate
 
 __version__ = "0.1.0"
 
 # Imported on first use, so that each command pays only for what it needs.
 _HOMES = {
     "NameList": "mlner.model.name_list",
+    "Report": "mlner.evaluation.report",
     "Tagger": "mlner.model.tagger",
+    "compare": "mlner.evaluation.comparison",
+    "cross_validate": "mlner.training.cross_validation",
+    "evaluate": "mlner.evaluation.api",
     "load": "mlner.model.loading",
     "predict": "mlner.prediction",
+    "score": "mlner.evaluation.scoring",
     "train": "mlner.training.api",
 }
 
@@ -34,10 +44,15 @@ __all__ = [
     "MlnerError",
     "ModelError",
     "NameList",
+    "Report",
     "Tagger",
+    "compare",
+    "cross_validate",
+    "evaluate",
     "load",
     "normalize",
     "predict",
+    "score",
     "train",
 ]
 

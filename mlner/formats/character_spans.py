@@ -100,7 +100,7 @@ def _whole_number(value: Any) -> int | None:
 
 def _same(covered: str, stated: str) -> bool:
     # Label Studio writes a line break inside a span as \n.
-    return stated.strip() in (covered.strip(), covered.replace("\n", "\\n").strip())
+    return stated.split() in (covered.split(), covered.replace("\n", "\\n").split())
 
 
 def _from_utf16(text: str, offset: int) -> int:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mlner.document import Document, Entity
 from mlner.errors import InputError
 from mlner.formats.character_spans import covering_words
-from mlner.formats.corpus_file import CorpusFile, excerpt
+from mlner.formats.corpus_file import CorpusFile, excerpt, split_tabs
 from mlner.formats.schemes import is_tag
 
 USER_ID = "user_id"
@@ -88,7 +88,9 @@ def annotate(tweets: Sequence[Document], files: Sequence[CorpusFile]) -> list[Do
                 )
             if annotation.tweet_id not in by_id:
                 raise file.error(
-                    number, f"no tweet has the id {annotation.tweet_id}. Name the tweets file that holds it."
+                    number,
+                    f"no tweet has the id {annotation.tweet_id!r}. Name the tweets file that holds it, "
+                    "and check that no spreadsheet has rewritten the ids as numbers.",
                 )
             _add(annotation, by_id[annotation.tweet_id], file, number)
     for document in documents:
@@ -123,11 +125,8 @@ def _escaped(text: str) -> str:
 
 
 def _rows(file: CorpusFile) -> list[tuple[int, str]]:
-    return [
-        (number, line)
-        for number, line in enumerate(file.lines, 1)
-        if line.strip() and not _HEADER.match(line)
-    ]
+    lines = enumerate(("\t".join(split_tabs(line)) for line in file.lines), 1)
+    return [(number, line) for number, line in lines if line.strip() and not _HEADER.match(line)]
 
 
 def _value(cell: str) -> str:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from mlner.document import Document
 from mlner.errors import InputError
-from mlner.formats.corpus_file import CorpusFile, excerpt
+from mlner.formats.corpus_file import CorpusFile, excerpt, split_tabs
 from mlner.formats.repairs import Repairs
 from mlner.formats.schemes import Row, Sentence, is_prefixed, is_tag, tagged_words, to_documents
 from mlner.formats.word_table import find_columns
@@ -73,7 +73,7 @@ def tab_separated(document: Document, *cells: str) -> str:
 
 def _cells(line: str, tabs: bool) -> list[str]:
     if tabs and "\t" in line.rstrip():
-        return [cell.strip() for cell in line.rstrip().split("\t")]
+        return [cell.strip() for cell in split_tabs(line.rstrip())]
     return re.split(r"[ \t]+", line.strip(" \t"))
 
 
@@ -97,10 +97,16 @@ def _find_layout(file: CorpusFile, end: str | None, needs_tags: bool) -> _Layout
     width = max(widths, key=lambda width: (widths[width], width > 1))
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
     first_line = next(iter(lines))
-    word = int(width > 2 - (not needs_tags) and _counts_tokens(file, first_line, columns[0]))
+    if width > 2 and _names_sentences(columns[0]):
+        raise file.error(
+            first_line, "the first column seems to name sentences. Add a header line: sentence, word, tag."
+        )
+    word = int(width > (2 if needs_tags else 1) and _counts_tokens(columns[0]))
     tag = _tag_column(file, first_line, columns, word) if 2 * widths[width] >= len(rows) else None
-    if tag is None and not needs_tags and (width == 1 or tabs):
-        return _Layout(tabs, width, word, None, frozenset())
+    if tag is None and not needs_tags and (tabs or 2 * widths[1] >= len(rows)):
+        return _Layout(tabs, width if tabs else 1, word, None, frozenset())
+    if tag is None and width > 1 and all(map(is_tag, columns[0])):
+        raise file.error(first_line, "the tags come before the tokens. Add a header line: tag, word.")
     if tag is None:
         wanted = "a token and its tag (O, B-PER, ...)" if needs_tags else "one token"
         raise file.error(
@@ -111,16 +117,16 @@ def _find_layout(file: CorpusFile, end: str | None, needs_tags: bool) -> _Layout
     return _Layout(tabs, width, word, tag, frozenset(columns[tag]))
 
 
-def _counts_tokens(file: CorpusFile, line: int, column: Sequence[str]) -> bool:
-    """Whether the first column numbers the tokens, as in CoNLL-U."""
-    if len(column) < 2 or not all(cell.isdecimal() for cell in column):
+def _names_sentences(column: Sequence[str]) -> bool:
+    numbered = all(cell[-1:].isdecimal() for cell in column)
+    return numbered and 2 * sum(before == after for before, after in pairwise(column)) >= len(column)
+
+
+def _counts_tokens(column: Sequence[str]) -> bool:
+    """Whether the column numbers the tokens, as in CoNLL-U."""
+    if not all(cell.isdecimal() and len(cell) < 10 for cell in column):
         return False
-    steps = [int(after) - int(before) for before, after in pairwise(column)]
-    if steps.count(0) > steps.count(1):
-        raise file.error(
-            line, "the first column seems to number sentences. Add a header line: sentence, word, tag."
-        )
-    return 1 in steps
+    return any(int(after) - int(before) == 1 for before, after in pairwise(column))
 
 
 def _tag_column(file: CorpusFile, line: int, columns: Sequence[Sequence[str]], word: int) -> int | None:

@@ -1,6 +1,7 @@
 """Labelled files in any format to Documents, and back."""
 
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -76,7 +77,7 @@ def read_with_repairs(source: Source, *, format: str | None = None) -> tuple[lis
             documents += found
             from_files += found
     tweets = cmee_il.read(paired) if paired else []
-    _join_letter_cases(from_files + tweets, repairs)
+    _join_spellings(from_files + tweets, repairs)
     return documents + tweets, repairs
 
 
@@ -161,12 +162,16 @@ def _format_for(path: Path) -> str:
     return _BY_SUFFIX[suffix]
 
 
-def _join_letter_cases(documents: Sequence[Document], repairs: Repairs) -> None:
+def _label_key(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".,;")
+
+
+def _join_spellings(documents: Sequence[Document], repairs: Repairs) -> None:
     counts = Counter(entity.label for document in documents for entity in document.entities)
-    commonest = {label.casefold(): label for label, _ in reversed(counts.most_common())}
+    commonest = {_label_key(label): label for label, _ in reversed(counts.most_common())}
     for document in documents:
         for entity in document.entities:
-            if (label := commonest[entity.label.casefold()]) != entity.label:
-                kind = "label in another letter case, read as the commoner spelling"
+            if (label := commonest[_label_key(entity.label)]) != entity.label:
+                kind = "label in another letter case or form, read as the commoner spelling"
                 repairs.add(kind, document.origin or "", f"{entity.label} as {label}")
                 entity.label = label

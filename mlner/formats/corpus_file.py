@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from mlner.formats.repairs import Repairs
 
 FilePath = str | os.PathLike[str]
 _GZIP_MAGIC = b"\x1f\x8b"
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 @dataclass
@@ -68,6 +70,18 @@ class CorpusFile:
 
 def excerpt(text: str) -> str:
     return repr(text if len(text) <= 50 else f"{text[:50]}…")
+
+
+def unquoted(cell: str) -> str:
+    return quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell
+
+
+def split_tabs(line: str) -> list[str]:
+    """Quotation marks are text, unless a spreadsheet has put them around every cell."""
+    cells = line.split("\t")
+    if line.startswith('"') and all(_QUOTED.fullmatch(cell.strip()) for cell in cells):
+        return [unquoted(cell.strip()) for cell in cells]
+    return cells
 
 
 def check_output(path: Path, *, inputs: Iterable[FilePath], overwrite: bool) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlner.document import Document, Entity
+from mlner.errors import InputError
 from mlner.formats.character_spans import fit_to_words, read_entity
 from mlner.formats.corpus_file import CorpusFile
 from mlner.formats.json_records import Record, id_of, records, value_of
@@ -20,9 +21,9 @@ def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
     """Predictions are read only from a file with no annotations, so they never pass for corrections."""
     tasks = list(records(file))
     source = "annotations" if any(task.get("annotations") for _, task in tasks) else "predictions"
-    documents = []
-    for line, task in tasks:
-        name = f"task {task.get('id', len(documents) + 1)}"
+    documents: list[Document] = []
+    for number, (line, task) in enumerate(tasks, 1):
+        name = f"task {task.get('id', number)}"
         attempts = [attempt for attempt in _objects(task.get(source)) if not attempt.get("was_cancelled")]
         if not attempts:
             file.note("task that was skipped or has no annotation, left out", line, name)
@@ -30,7 +31,11 @@ def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
         if len(attempts) > 1:
             file.note(f"task with several {source}, of which the latest was read", line, name)
         latest = max(reversed(attempts), key=lambda attempt: str(attempt.get("updated_at") or ""))
-        documents.append(_document(task, _objects(latest.get("result")), file, line))
+        try:
+            documents.append(_document(task, _objects(latest.get("result")), file, line))
+        except InputError as error:
+            # An export is one long line, so the line alone does not find the task.
+            raise InputError(f"{error} This is in {name}.") from None
     if documents and source == "predictions":
         file.note("Label Studio file with no annotations, whose predictions were read", 1)
     return documents

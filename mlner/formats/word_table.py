@@ -3,12 +3,13 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mlner.document import Document
 from mlner.errors import InputError
-from mlner.formats.corpus_file import CorpusFile, excerpt
+from mlner.formats.corpus_file import CorpusFile, excerpt, unquoted
 from mlner.formats.repairs import Repairs
 from mlner.formats.schemes import Row, Sentence, is_tag, tagged_words, to_documents
 
@@ -19,7 +20,6 @@ _TAG_NAMES = ("ner", "nertag", "nertags", "netag", "tag", "tags", "label", "labe
 _SENTENCE_NAME = re.compile(r"(sent|sentence|tweet|post|doc|document)(id|idx|no|num|number)?")
 # A spreadsheet runs such a cell as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 class Columns(NamedTuple):
@@ -60,6 +60,7 @@ def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
             file.note("line above the header, left out", number, line)
     columns = table.columns
     sentences = [Sentence()]
+    seen: set[str] = set()
     for number, cells in _records(file, table):
         if not any(cells):
             # With a sentence column, that column alone says where a sentence ends.
@@ -77,7 +78,12 @@ def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
             )
         cells += [""] * (table.width - len(cells))
         name = "" if columns.sentence is None else _unescaped(cells[columns.sentence])
-        if name and name != sentences[-1].id:
+        if name and _id_key(name) != _id_key(sentences[-1].id or ""):
+            if name in seen:
+                file.note("sentence whose rows are not together, read as two", number, name)
+            if sentences[-1].rows and sentences[-1].id is None:
+                file.note("sentence with no id, read apart from the next", sentences[-1].rows[0].line)
+            seen.add(name)
             sentences.append(Sentence(id=name))
         word, tag = _unescaped(cells[columns.word]), _unescaped(cells[columns.tag])
         if word or tag:
@@ -100,6 +106,10 @@ def write(documents: Sequence[Document], scheme: str, repairs: Repairs) -> str:
         )
     # Excel needs the mark to read the file as UTF-8.
     return f"\ufeff{text.getvalue()}"
+
+
+def _id_key(name: str) -> str:
+    return unicodedata.normalize("NFKC", name)
 
 
 def _unescaped(cell: str) -> str:
@@ -133,8 +143,7 @@ def _split_line(line: str, separator: str) -> list[str]:
     if separator != "\t":
         return [cell.strip() for cell in next(csv.reader([line[:10_000]], delimiter=separator), [])]
     # In a file with tabs, a lone quotation mark is a token.
-    cells = (cell.strip() for cell in line.split("\t"))
-    return [quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell for cell in cells]
+    return [unquoted(cell.strip()) for cell in line.split("\t")]
 
 
 def _records(file: CorpusFile, table: _Table) -> Iterator[tuple[int, list[str]]]:

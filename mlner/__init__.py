@@ -9,6 +9,8 @@ from mlner.pairs import normalize
 
 if TYPE_CHECKING:
     from mlner.evaluation.api import evaluate
+    from mlner.evaluation.audit import audit
+    from mlner.evaluation.check import check
     from mlner.evaluation.comparison import compare
     from mlner.evaluation.report import Report
     from mlner.evaluation.scoring import score
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from mlner.model.name_list import NameList
     from mlner.model.tagger import Tagger
     from mlner.prediction import predict
+    from mlner.streaming.reading import read_posts
     from mlner.training.api import train
     from mlner.training.cross_validation import cross_validate
 
@@ -26,11 +29,14 @@ _HOMES = {
     "NameList": "mlner.model.name_list",
     "Report": "mlner.evaluation.report",
     "Tagger": "mlner.model.tagger",
+    "audit": "mlner.evaluation.audit",
+    "check": "mlner.evaluation.check",
     "compare": "mlner.evaluation.comparison",
     "cross_validate": "mlner.training.cross_validation",
     "evaluate": "mlner.evaluation.api",
     "load": "mlner.model.loading",
     "predict": "mlner.prediction",
+    "read_posts": "mlner.streaming.reading",
     "score": "mlner.evaluation.scoring",
     "train": "mlner.training.api",
 }
@@ -46,12 +52,15 @@ __all__ = [
     "NameList",
     "Report",
     "Tagger",
+    "audit",
+    "check",
     "compare",
     "cross_validate",
     "evaluate",
     "load",
     "normalize",
     "predict",
+    "read_posts",
     "score",
     "train",
 ]

@@ -51,7 +51,7 @@ def evaluate(
         seen = seen or read_seen_names(tagger)
     else:
         files = [submission] if isinstance(submission, str | os.PathLike) else list(submission)
-        name, model_labels = ", ".join(map(os.fspath, files)), None
+        name, model_labels = ", ".join(map(str, files)), None
         gold, predicted = _submitted(files, gold, strict=mode == "strict")
     return score(
         gold,
@@ -85,7 +85,8 @@ def _submitted(
         parts = [[gold[place] for place in places] for places in places_by_file(gold).values()]
     if len(parts) != len(files):
         raise InputError(
-            f"There are {len(files)} submissions for {len(parts)} gold files. Give one for each, in their order."
+            f"There are {len(files)} submissions for {len(parts)} gold files. "
+            "Give one for each, in their order."
         )
     submitted = (read_submission(file, part, strict=strict) for file, part in zip(files, parts, strict=True))
     return [post for part in parts for post in part], [post for part in submitted for post in part]

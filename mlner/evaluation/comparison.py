@@ -63,4 +63,7 @@ def compare(first: Report, second: Report, *, seed: int = 0) -> Comparison:
     differences, observed = first_f1 - second_f1, first.f1 - second.f1
     # Centred on 0, the resampled differences show what chance alone gives.
     as_large = np.count_nonzero(np.abs(differences - observed) >= abs(observed) - 1e-9)
-    return Comparison(first, second, middle_95(differences), (int(as_large) + 1) / (RESAMPLES + 1))
+    # A bootstrap is too sure of a handful of posts: all of them can favour one system by chance.
+    differing = sum(ours != theirs for ours, theirs in zip(first.per_post, second.per_post, strict=True))
+    p_value = max((int(as_large) + 1) / (RESAMPLES + 1), min(1.0, 2 * 0.5**differing))
+    return Comparison(first, second, middle_95(differences), p_value)

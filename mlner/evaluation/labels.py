@@ -102,7 +102,8 @@ def _mismatches(
     if only_predicted:
         count = sum(in_predicted[label] for label in only_predicted)
         causes.append(
-            f"The gold data has no {', '.join(only_predicted)}, so {count} of the predictions cannot be right."
+            f"The gold data has no {', '.join(only_predicted)}, "
+            f"so {count} of the predictions cannot be right."
         )
     if causes and shared:
         remedies.append(f"score only the shared types with --types {','.join(shared)} (types=)")

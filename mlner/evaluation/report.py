@@ -111,8 +111,9 @@ class Report(Displayed):
 
     def blocks(self) -> Iterator[Block]:
         low, high = self.interval
+        task = f", task {self.task}" if self.task else ""
         lines = [
-            f"{self.name} on {counted(len(self.per_post), 'post')}{f', task {self.task}' if self.task else ''}",
+            f"{self.name} on {counted(len(self.per_post), 'post')}{task}",
             f"Entity F1 {self.f1:.1f} ({self.mode} mode; 95% interval {low:.1f} to {high:.1f})",
         ]
         if self.renamed:

@@ -14,7 +14,7 @@ from mlner.evaluation.token_scores import score_tokens
 
 MODES = ("strict", "conlleval")
 # How each task's own scorer reads an I- tag that continues nothing.
-TASK_MODES = {"iecsil": "strict", "gluecos": "conlleval", "cmee-il": "strict", "conll": "conlleval"}
+TASK_MODES = {"iecsil": "conlleval", "gluecos": "conlleval", "cmee-il": "strict", "conll": "conlleval"}
 _NO_FILE = "(no file)"
 
 

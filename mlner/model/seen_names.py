@@ -20,8 +20,8 @@ class SeenNames:
     def __init__(self, packed: bytes) -> None:
         self._hashes = frozenset(np.frombuffer(packed, dtype=_STORED_AS).tolist())
 
-    def __contains__(self, text: str) -> bool:
-        return _hash(text) in self._hashes
+    def __contains__(self, text: object) -> bool:
+        return isinstance(text, str) and _hash(text) in self._hashes
 
 
 def pack_names(texts: Iterable[str]) -> bytes:

@@ -195,7 +195,7 @@ def _tag_lines(
 ) -> str:
     outside = _OUTSIDE_TAGS.get(task, OUTSIDE)
     tags = {row.line: outside for sentence in sentences for row in sentence.rows}
-    worded = [[row for row in sentence.rows if row.word] for sentence in sentences]
+    worded = [rows for sentence in sentences if (rows := [row for row in sentence.rows if row.word])]
     for rows, found in zip(
         worded, tagger.tag_tokens([row.word for row in rows] for rows in worded), strict=True
     ):

@@ -1,7 +1,7 @@
 """`mlner.predict`."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, overload
+from typing import overload
 
 from mlner.document import Document
 from mlner.formats.posts import OnError, Post
@@ -11,9 +11,26 @@ from mlner.model.routing import AUTO
 
 
 @overload
-def predict(posts: Post, **options: Any) -> Document: ...  # type: ignore[overload-overlap]
+def predict(  # type: ignore[overload-overlap]
+    posts: Post,
+    *,
+    model: Model = ...,
+    min_score: float = ...,
+    names: Names | None = ...,
+    rules: bool = ...,
+) -> Document: ...
 @overload
-def predict(posts: Iterable[Post], **options: Any) -> Iterator[Document]: ...
+def predict(
+    posts: Iterable[Post],
+    *,
+    model: Model = ...,
+    min_score: float = ...,
+    names: Names | None = ...,
+    rules: bool = ...,
+    live: bool | None = ...,
+    workers: int = ...,
+    on_error: OnError | None = ...,
+) -> Iterator[Document]: ...
 def predict(
     posts: Post | Iterable[Post],
     *,

@@ -1,11 +1,67 @@
-"""A file of names and their labels."""
+"""A file of names and their labels: TSV or CSV, with or without a header."""
 
+import csv
 import os
-from pathlib import Path
+from collections import Counter
+
+from mlner.errors import InputError
+from mlner.formats.corpus_file import CorpusFile, excerpt
+from mlner.formats.post_fields import matching
+from mlner.formats.repairs import Repairs
+
+_SEPARATORS = "\t,;|"
+_NAME_COLUMNS = ("name", "names", "entityname", "entity", "text", "term", "phrase", "pattern")
+_LABEL_COLUMNS = ("label", "labels", "type", "entitytype", "tag", "category", "class")
+_LINES_SEARCHED = 30
+_EXAMPLE = "Put a name and its label on each line, such as: Amul,ORG"
 
 
 def read_names(path: str | os.PathLike[str]) -> dict[str, str]:
-    rows = [
-        line.split("\t") for line in Path(path).read_text(encoding="utf-8-sig").splitlines() if line.strip()
-    ]
-    return {row[0]: row[1] for row in rows}
+    """Each name's label. Without a header, the name is the first column and the label the second."""
+    file = CorpusFile.open(path, Repairs())
+    lines = {number: line for number, line in enumerate(file.lines, 1) if line.strip(f'{_SEPARATORS} "')}
+    separator = max(_SEPARATORS, key=lambda separator: sum(separator in line for line in lines.values()))
+    rows = {number: _cells(line, separator) for number, line in lines.items() if not line.startswith("sep=")}
+    header_line, name_column, label_column = _find_header(rows)
+    rows = {n: cells for n, cells in rows.items() if n > header_line and cells != rows.get(header_line)}
+    widths = Counter(len(cells) for cells in rows.values() if len(cells) > 1)
+    usual_width = max(widths, key=lambda width: (widths[width], -width), default=0)
+    if header_line:
+        usual_width = len(_cells(lines[header_line], separator))
+    names: dict[str, str] = {}
+    for number, cells in rows.items():
+        name, label = (cells[column] if column < len(cells) else "" for column in (name_column, label_column))
+        if not label and name.startswith("#") and not name[1:2].isalnum():
+            continue
+        if not name or not label:
+            missing = "label" if name else "name"
+            raise file.error(number, f"{excerpt(lines[number])} has no {missing}. {_EXAMPLE}")
+        if separator != "\t" and any(cells[usual_width:]):
+            raise file.error(
+                number,
+                f"{excerpt(lines[number])} has too many cells. Put a name with {separator!r} in quotes.",
+            )
+        if names.setdefault(name, label).lower() != label.lower():
+            file.note("name listed again with another label, which is ignored", number, name)
+    if not names:
+        raise InputError(f"{file.name} lists no names. {_EXAMPLE}")
+    file.repairs.warn()
+    return names
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        cells = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        # Quotation marks that are part of the name, as in "Karate" Mani.
+        cells = line.split(separator)
+    return [cell.strip() for cell in cells]
+
+
+def _find_header(rows: dict[int, list[str]]) -> tuple[int, int, int]:
+    """The header's line, or 0, and the places of the name and the label."""
+    for number, cells in list(rows.items())[:_LINES_SEARCHED]:
+        names, labels = matching(cells, _NAME_COLUMNS), matching(cells, _LABEL_COLUMNS)
+        if names and labels:
+            return number, cells.index(names[0]), cells.index(labels[0])
+    return 0, 0, 1

@@ -54,8 +54,13 @@ def plain_name(name: object) -> str:
 
 def matching(names: Iterable[str], wanted: Iterable[str]) -> list[str]:
     """Those of `names` that are `wanted`, in the order of `wanted`."""
-    by_plain_name = {plain_name(name): name for name in reversed(list(names))}
+    by_plain_name = _by_plain_name(tuple(names))
     return [by_plain_name[name] for name in wanted if name in by_plain_name]
+
+
+@lru_cache(maxsize=256)
+def _by_plain_name(names: tuple[str, ...]) -> dict[str, str]:
+    return {plain_name(name): name for name in reversed(names)}
 
 
 def text_names(names: Iterable[str]) -> list[str]:
@@ -71,8 +76,8 @@ def look_up(record: Mapping[str, Any], path: str) -> Any:
     """The value at a name or a dotted path such as `user.name`, in any letter case; None when absent."""
     if path in record:
         return record[path]
-    if found := matching(record, [plain_name(path)]):
-        return record[found[0]]
+    if name := _by_plain_name(tuple(record)).get(plain_name(path)):
+        return record[name]
     first, dot, rest = path.partition(".")
     inner = look_up(record, first) if dot else None
     return look_up(inner, rest) if isinstance(inner, Mapping) else None

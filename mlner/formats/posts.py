@@ -52,7 +52,7 @@ def as_documents(posts: Iterable[Post], on_error: OnError | None = None) -> Iter
                 problem = f"Post {number}: {str(document).partition('. ')[0]}."
                 if on_error is None:
                     raise InputError(
-                        f'{problem} Pass texts or dicts with a "text", or on_error=print to go past bad posts.'
+                        f'{problem} Pass texts or dicts with a "text", or on_error=print to skip bad ones.'
                     )
                 on_error(InputError(problem))
     if notices:

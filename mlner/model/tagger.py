@@ -54,9 +54,21 @@ class Tagger(ABC):
     def find_spans(self, sentences: Sequence[Sequence[str]]) -> Tagged: ...
 
     @overload
-    def predict(self, posts: Post, **options: Any) -> Document: ...  # type: ignore[overload-overlap]
+    def predict(  # type: ignore[overload-overlap]
+        self, posts: Post, *, min_score: float = ..., names: Names | None = ..., rules: bool = ...
+    ) -> Document: ...
     @overload
-    def predict(self, posts: Iterable[Post], **options: Any) -> Iterator[Document]: ...
+    def predict(
+        self,
+        posts: Iterable[Post],
+        *,
+        min_score: float = ...,
+        names: Names | None = ...,
+        rules: bool = ...,
+        live: bool | None = ...,
+        workers: int = ...,
+        on_error: OnError | None = ...,
+    ) -> Iterator[Document]: ...
     def predict(
         self,
         posts: Post | Iterable[Post],
@@ -90,6 +102,10 @@ class Tagger(ABC):
                 spans = [span for span in spans if span[3] >= options.min_score]
             if options.names:
                 spans = options.names.merge_into(spans, words)
+            if options.rules:
+                from mlner.model.rule_entities import with_rule_spans
+
+                spans = with_rule_spans(spans, post, words, language, guessed=language != self.language)
             text = post.text
             entities = []
             if spans:

@@ -23,9 +23,13 @@ if TYPE_CHECKING:
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-def tag_batches(tagger: "Tagger", batches: Batches, options: "Options", workers: int = 1) -> Batches:
+def check_workers(workers: int) -> None:
     if workers < 1:
         raise InputError(f"workers is {workers}. Use 1 or more, up to the number of cores.")
+
+
+def tag_batches(tagger: "Tagger", batches: Batches, options: "Options", workers: int = 1) -> Batches:
+    check_workers(workers)
     if workers == 1:
         return _tag_here(tagger, batches, options)
     return _tag_in_workers(tagger.source, batches, options, workers)

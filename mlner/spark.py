@@ -1,0 +1,94 @@
+"""An entities column for a Spark DataFrame, batch or streaming."""
+
+import atexit
+import hashlib
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from mlner.document import Document
+from mlner.errors import InputError, needs_extra
+from mlner.model.batching import batches
+from mlner.model.folder import MANIFEST, ModelFolder
+from mlner.model.loading import Model, load
+from mlner.model.name_list import NameList, Names
+from mlner.model.routing import AUTO
+from mlner.model.tagger import Options
+from mlner.pairs import BASE, languages_folder
+
+with needs_extra("spark", "mlner.spark"):
+    import pandas as pd
+    import pyarrow  # noqa: F401 (Spark would miss it only later, on a worker)
+    from pyspark import SparkFiles
+    from pyspark.sql import Column, DataFrame, SparkSession, functions
+
+ENTITIES_TYPE = "array<struct<text:string,label:string,start:int,end:int,score:double,key:string>>"
+_MODEL_IN_ARCHIVE = "model"
+# Spark refuses a second file of one name, so each application gets each model once.
+_sent: set[tuple[str, str]] = set()
+
+
+def with_entities(
+    posts: DataFrame,
+    text: str | Column = "text",
+    *,
+    output: str = "entities",
+    model: Model = AUTO,
+    min_score: float = 0.0,
+    names: Names | None = None,
+    rules: bool = False,
+) -> DataFrame:
+    """`posts` with one more column, of `ENTITIES_TYPE`. A null text has null entities.
+
+    The options are those of `mlner.predict`. A model folder is sent to the workers, and each loads it once.
+    """
+    if output.lower() in (column.lower() for column in posts.columns):
+        raise InputError(f"The DataFrame has a column {output!r} already. Pass another name as output=.")
+    options = Options(min_score, None if names is None else NameList.of(names), rules)
+    # Loaded here too, so that a wrong model is one clear error and not a failed job.
+    source = load(model).source
+    if source == AUTO or Path(source).parent == languages_folder().resolve():
+        name, archive = Path(source).name, None
+    else:
+        name, archive = _MODEL_IN_ARCHIVE, _send_folder(posts.sparkSession, Path(source))
+
+    def find_entities(columns: Iterator[pd.Series]) -> Iterator[pd.Series]:
+        tagger = load(Path(SparkFiles.get(archive), name) if archive else name)
+        for texts in columns:
+            documents = (Document(text if isinstance(text, str) else "") for text in texts.tolist())
+            found = [
+                [{**entity.to_dict(), "key": entity.key} for entity in post.entities]
+                for batch in batches(documents)
+                for post in tagger.predict_batch(batch, options)
+            ]
+            nulls = texts.isna().tolist()
+            yield pd.Series(
+                [None if null else row for row, null in zip(found, nulls, strict=True)], dtype=object
+            )
+
+    # Kafka's values are bytes, and one that is not UTF-8 would fail its whole Arrow batch, at every restart.
+    texts = functions.make_valid_utf8((functions.col(text) if isinstance(text, str) else text).cast("string"))
+    # Otherwise Spark may copy the call into a later filter or explode, and tag each post twice.
+    tag = functions.pandas_udf(find_entities, ENTITIES_TYPE).asNondeterministic()
+    return posts.withColumn(output, tag(texts))
+
+
+def _send_folder(spark: SparkSession, path: Path) -> str:
+    """The name under which the workers find the folder, unpacked."""
+    folders = {_MODEL_IN_ARCHIVE: ModelFolder.open(path)}
+    if "base_tables" in folders[_MODEL_IN_ARCHIVE].settings and (path.parent / BASE).is_dir():
+        folders[BASE] = ModelFolder.open(path.parent / BASE)
+    name = f"mlner-{hashlib.sha256((path / MANIFEST).read_bytes()).hexdigest()[:16]}"
+    if (spark.sparkContext.applicationId, name) not in _sent:
+        # Spark serves the file to workers that join later, so it stays until the program ends.
+        staging = Path(tempfile.mkdtemp(prefix="mlner-"))
+        atexit.register(shutil.rmtree, staging, ignore_errors=True)
+        with zipfile.ZipFile(staging / f"{name}.zip", "w") as archive:
+            for place, folder in folders.items():
+                for file in (MANIFEST, *folder.settings["files"]):
+                    archive.write(folder.path / file, f"{place}/{file}")
+        spark.sparkContext.addArchive(f"{(staging / f'{name}.zip').as_uri()}#{name}")
+        _sent.add((spark.sparkContext.applicationId, name))
+    return name

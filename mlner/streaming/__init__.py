@@ -1,0 +1,1 @@
+"""Posts from files and pipes, and results to them, in flat memory."""

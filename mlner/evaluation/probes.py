@@ -62,7 +62,7 @@ def templates_from(templates: Templates) -> list[str]:
     remedy = f'Write each as a sentence with {SLOT} once, such as "mera naam {SLOT} hai".'
     found = []
     for origin, line in lines.items():
-        template, slots = _ANY_SLOT.subn(SLOT, line.strip())
+        template, slots = _ANY_SLOT.subn(SLOT, " ".join(line.split()))
         if slots == 1:
             found.append(template)
         elif template and not template.startswith("# "):
@@ -113,6 +113,7 @@ def _read_names(path: FilePath) -> list[Name]:
         if line.strip(f"{separator} "):
             file.note("line above the header, left out", number, line)
     names = []
+    spellings: dict[str, str] = {}
     for number, line in enumerate(file.lines[header_line:], header_line + 1):
         try:
             row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
@@ -127,7 +128,7 @@ def _read_names(path: FilePath) -> list[Name]:
                 number,
                 f"{excerpt(line)} is not one name and one group. Give both, and quote any {separator!r}.",
             )
-        names.append(Name(text, group))
+        names.append(Name(text, spellings.setdefault(group.casefold(), group)))
     if not names:
         raise InputError(f"{file.name} has no names. {remedy}")
     file.repairs.warn()

@@ -64,6 +64,12 @@ def test_a_file_of_groups_is_read_as_spreadsheets_save_it(write, text):
     assert names_from(write("names.csv", text)) == [Name("Uday Kamat", "Konkani")]
 
 
+def test_letter_case_and_odd_spaces_make_no_new_group_or_template(write):
+    names = names_from(write("names.csv", "name,group\nUday Kamat,Konkani\nShanta Naik,KONKANI\n"))
+    assert {name.group for name in names} == {"Konkani"}
+    assert templates_from(["{name} aaye", " {Name}\xa0aaye"]) == ["{name} aaye"]
+
+
 def test_a_line_above_the_header_is_reported(write):
     with pytest.warns(DataWarning, match="names.csv:1: 'Our list'"):
         assert len(names_from(write("names.csv", "Our list\nname,group\nUday Kamat,Konkani\n"))) == 1

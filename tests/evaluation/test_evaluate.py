@@ -12,7 +12,8 @@ import mlner
 from mlner import DataWarning, Document, InputError
 from mlner.cli import main
 from mlner.model.folder import ModelFolder, write_folder
-from mlner.model.seen_names import SEEN_NAMES, pack_names
+from mlner.model.routing import PROFILE, AutoTagger, make_profile
+from mlner.model.seen_names import SEEN_NAMES, pack_names, read_seen_names
 from mlner.tags import Span
 
 NAMES = {"Asha Rao": "PER", "Pune": "LOC", "Jio": "ORG"}
@@ -44,6 +45,21 @@ def test_unseen_recall_comes_from_the_model_folder_or_the_training_data(list_tag
         mlner.evaluate(gold, model=tagger, train=posts("[goa LOC] [AGRA LOC] [Jio ORG]")).unseen_recall == 50
     )
     assert mlner.evaluate(gold, model=tagger, train=gold).unseen_recall is None
+
+
+def test_auto_has_seen_the_names_of_all_its_pairs(tmp_path, monkeypatch):
+    folders = {}
+    for pair, name in (("hi-en", "Pune"), ("ta-en", "Salem")):
+        write_folder(
+            tmp_path / pair,
+            {"labels": ["LOC"]},
+            {SEEN_NAMES: pack_names([name]), PROFILE: make_profile([name])},
+        )
+        folders[pair] = ModelFolder.open(tmp_path / pair)
+    monkeypatch.setattr("mlner.model.seen_names.shipped_pairs", folders.keys)
+    monkeypatch.setattr("mlner.model.seen_names.open_folder", folders.get)
+    seen = read_seen_names(AutoTagger(folders, mlner.load))
+    assert [name in seen for name in ("pune", "Salem", "Goa")] == [True, True, False]
 
 
 def test_names_are_packed_as_sorted_hashes_of_their_keys(posts):

@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from mlner.evaluation.comparison import compare
     from mlner.evaluation.report import Report
     from mlner.evaluation.scoring import score
+    from mlner.formats.corpus import read_corpus, write_corpus
     from mlner.model.loading import load
     from mlner.model.name_list import NameList
     from mlner.model.tagger import Tagger
     from mlner.prediction import predict
     from mlner.streaming.reading import read_posts
+    from mlner.submission import submit
     from mlner.training.api import train
     from mlner.training.cross_validation import cross_validate
 
@@ -34,6 +36,9 @@ _HOMES = {
     "compare": "mlner.evaluation.comparison",
     "cross_validate": "mlner.training.cross_validation",
     "evaluate": "mlner.evaluation.api",
+    "read_corpus": "mlner.formats.corpus",
+    "submit": "mlner.submission",
+    "write_corpus": "mlner.formats.corpus",
     "load": "mlner.model.loading",
     "predict": "mlner.prediction",
     "read_posts": "mlner.streaming.reading",
@@ -62,7 +67,10 @@ __all__ = [
     "predict",
     "read_posts",
     "score",
+    "read_corpus",
+    "submit",
     "train",
+    "write_corpus",
 ]
 
 

@@ -12,7 +12,7 @@ from mlner.model.vocabulary import Vocabulary
 from mlner.model.word_forms import WordForms
 from mlner_preprocessing import Normalizer
 
-_GRAPHEME = regex.compile(r"\X")
+GRAPHEME = regex.compile(r"\X")
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Featurizer:
         return self.normalizer.rewrite(forms.squeezed) if self.architecture.normal_forms else forms.words
 
     def character_entries(self, word: str) -> list[str]:
-        return _GRAPHEME.findall(word) if self.architecture.graphemes else list(word)
+        return GRAPHEME.findall(word) if self.architecture.graphemes else list(word)
 
     def _character_ids(self, words: Sequence[str]) -> np.ndarray:
         width = self.architecture.max_characters

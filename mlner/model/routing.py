@@ -1,7 +1,7 @@
 """`auto`: naive Bayes over hashed words and letter triples picks the pair for each post."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -20,8 +20,9 @@ _WORD_WEIGHT = 3
 _SALTS = hashing.salts([1] + [2] * _TRIPLES)
 
 
-def make_profile(word_counts: Counter[str]) -> bytes:
+def make_profile(words: Iterable[str]) -> bytes:
     """How unlikely each feature is in a pair's text, a byte each. No pair's profile depends on another's."""
+    word_counts = Counter(words)
     features = _features(list(word_counts))
     weights = np.repeat(np.array(list(word_counts.values()), dtype=float), features.shape[1])
     counts = np.bincount(features.ravel(), weights, minlength=_BUCKETS)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from mlner.document import Document
 from mlner.errors import InputError
 from mlner.evaluation.duplicates import duplicate_key
+from mlner.model.seen_names import pack_names
 from mlner.tags import Span
 
 
@@ -27,6 +28,12 @@ class Example:
 def examples_from(documents: Iterable[Document], language: str = "") -> list[Example]:
     examples = (Example(document.words(), document.spans(), language) for document in documents)
     return [example for example in examples if example.words]
+
+
+def pack_seen_names(examples: Iterable[Example]) -> bytes:
+    return pack_names(
+        "".join(example.words[start:end]) for example in examples for start, end, _ in example.spans
+    )
 
 
 def split_off(examples: Sequence[Example], share: float, seed: int) -> tuple[list[Example], list[Example]]:

@@ -9,12 +9,31 @@ from mlner.training.backend import keras, tf
 class Convolution(keras.layers.Conv1D):
     """Conv1D with "same" padding as one matrix product, whose gradient is far faster on a CPU."""
 
-    def convolution_op(self, inputs: tf.Tensor, kernel: tf.Tensor) -> tf.Tensor:
-        size, shape = self.kernel_size[0], tf.shape(inputs)
-        padded = tf.pad(inputs, [[0, 0], [size // 2, size // 2], [0, 0]])
-        windows = tf.concat([padded[:, offset : offset + shape[1]] for offset in range(size)], axis=2)
-        flat = tf.reshape(windows, [-1, size * kernel.shape[1]]) @ tf.reshape(kernel, [-1, self.filters])
-        return tf.reshape(flat, [shape[0], shape[1], self.filters])
+    def call(self, inputs: tf.Tensor) -> tf.Tensor:
+        shape = tf.shape(inputs)
+        kernel = tf.reshape(self.kernel, [-1, self.filters])
+        flat = tf.reshape(_windows(inputs, self.kernel_size[0]), [-1, kernel.shape[0]]) @ kernel
+        output = tf.reshape(
+            self.activation(tf.nn.bias_add(flat, self.bias)), [shape[0], shape[1], self.filters]
+        )
+        return tf.ensure_shape(output, [*inputs.shape[:2], self.filters])
+
+
+def _windows(inputs: tf.Tensor, size: int) -> tf.Tensor:
+    """[batch, time, width] to [batch, time, size, width], by copying whole rows. Zeros lie past each edge."""
+    shape, width = tf.shape(inputs), inputs.shape[2]
+    times = tf.range(shape[1])[:, None] + tf.range(size) - size // 2
+    inside = tf.cast((times >= 0) & (times < shape[1]), tf.int32)
+    rows = (tf.range(shape[0])[:, None, None] * shape[1] + times + 1) * inside
+
+    @tf.custom_gradient
+    def gather(values: tf.Tensor) -> Any:
+        def gradient(above: tf.Tensor) -> tf.Tensor:
+            return tf.math.unsorted_segment_sum(above, rows - 1, shape[0] * shape[1])
+
+        return tf.gather(tf.concat([tf.zeros([1, width]), values], axis=0), rows), gradient
+
+    return gather(tf.reshape(inputs, [-1, width]))
 
 
 class FusedLSTM(keras.layers.Layer):

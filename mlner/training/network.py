@@ -82,6 +82,7 @@ class Network(keras.Model):
         if shape.crf:
             self.crf = CRF(tag_count, margin=margin, name="crf")
         self.dropout = keras.layers.Dropout(dropout, seed=next(seeds))
+        self.sentence_dropout = keras.layers.SpatialDropout1D(dropout, seed=next(seeds))
         self.tag_count = tag_count
 
         one_word = {"tokens": np.ones((1, 1), np.int32), "corpora": np.zeros(1, np.int32)}
@@ -105,7 +106,7 @@ class Network(keras.Model):
             local = tf.concat([words[:, :, : self.shape.word_width], self.word_cnn(words)], axis=2)
         read = [lstm(local, lengths) for lstm in self.lstms]
         hidden = tf.concat([local, *read] if self.shape.residual or not read else read, axis=2)
-        flat = self.dropout(tf.reshape(hidden, [-1, hidden.shape[2]]), training=training)
+        flat = tf.reshape(self.sentence_dropout(hidden, training=training), [-1, hidden.shape[2]])
         for layer in self.decoder:
             flat = layer(flat)
         return tf.reshape(self.scorer(flat), [tf.shape(words)[0], tf.shape(words)[1], self.tag_count])
@@ -157,4 +158,4 @@ class Network(keras.Model):
 
 def _maximum_over_time(values: tf.Tensor) -> tf.Tensor:
     # Pooling has a fused gradient; reduce_max has not.
-    return tf.nn.max_pool2d(values[:, None], [1, values.shape[1]], 1, "VALID")[:, 0, 0]
+    return tf.squeeze(tf.nn.max_pool1d(values, values.shape[1], 1, "VALID"), axis=1)

@@ -49,6 +49,10 @@ class Settings:
             self, **{"architecture": shape} | {name: changes[name] for name in own_names & set(changes)}
         )
 
+    def to_dict(self) -> dict[str, Any]:
+        """For the model folder, which keeps the architecture on its own."""
+        return {item.name: getattr(self, item.name) for item in fields(self) if item.name != "architecture"}
+
     def __post_init__(self) -> None:
         for name in ("epochs", "patience", "batch_size"):
             if getattr(self, name) < 1:

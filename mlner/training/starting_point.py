@@ -9,7 +9,7 @@ import numpy as np
 
 from mlner.errors import ModelError
 from mlner.model.features import Featurizer
-from mlner.model.loading import load, open_folder
+from mlner.model.loading import open_folder
 from mlner.model.tables import Pretrained, Table, Tables
 from mlner.model.tagger import Tagger
 from mlner.model.vocabulary import RESERVED, Vocabulary
@@ -18,7 +18,7 @@ from mlner.pairs import BASE, pair_normalizer
 from mlner.training.examples import Example
 from mlner.training.presets import Settings
 from mlner.training.stored_network import StoredNetwork
-from mlner_preprocessing import SOUND_NORMALIZER
+from mlner_preprocessing import SOUND_NORMALIZER, Normalizer
 
 _WORDS, _CHARACTERS = "word_table.embeddings", "character_table.embeddings"
 
@@ -45,10 +45,14 @@ def fresh_network(
 
 
 def inherited_network(
-    source: Tagger | str, train: Sequence[Example], labels: list[str], language: str, settings: Settings
+    tagger: Tagger,
+    train: Sequence[Example],
+    labels: list[str],
+    language: str,
+    normalizer: Normalizer,
+    settings: Settings,
 ) -> StoredNetwork:
-    """`source`'s network, with its vocabularies grown and its output layer made over for `labels`."""
-    tagger = load(source)
+    """`tagger`'s network, with its vocabularies grown and its output layer made over for `labels`."""
     folder = getattr(tagger, "folder", None)
     if folder is None or folder.settings["kind"] != "network":
         raise ModelError(
@@ -56,9 +60,9 @@ def inherited_network(
         )
     earlier = StoredNetwork.read(folder)
     old = earlier.featurizer
-    # A language with no rules of its own keeps the earlier model's, and so its words.
-    same_words = language == earlier.language or old.normalizer == pair_normalizer(language)
-    kept = old if same_words else replace(old, normalizer=pair_normalizer(language), words=Vocabulary())
+    # The earlier words can be kept only with the rules that made them.
+    same_words = language == earlier.language or old.normalizer == normalizer
+    kept = old if same_words else replace(old, normalizer=normalizer, words=Vocabulary())
     featurizer = _with_vocabularies(kept, train, settings)
 
     weights = dict(earlier.weights)

@@ -21,7 +21,7 @@ NUMBER = regex.compile(r"\p{Nd}++(?:[.,:]\p{Nd}++)*")
 # A bare domain such as Amazon.in stays words, because it may hold a name.
 URL = regex.compile(
     r"(?:https?://|pic\.twitter\.com/|(?<![a-z0-9])www\.(?=[a-z0-9])"
-    r"|(?<![a-z0-9.-])(?:[a-z0-9-]{1,63}\.){1,4}(?:com|org|net|in|co|ly|be|me|gl)/)"
+    r"|(?<![a-z0-9.#@-])(?![a-z0-9.-]{1,99}pic\.twitter)(?:[a-z0-9-]{1,63}\.){1,4}(?:com|org|net|in|co|ly|be|me|gl)/)"
     r"(?:[!-~]*[a-z0-9/=_#])?",
     regex.IGNORECASE | regex.ASCII,
 )

@@ -1,0 +1,138 @@
+"""`mlner.train`."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from mlner.document import Document
+from mlner.errors import InputError, needs_extra
+from mlner.formats.corpus import read_corpus
+from mlner.formats.label_spellings import spelling_among
+from mlner.model.folder import check_output, write_folder
+from mlner.model.loading import Model, load
+from mlner.model.routing import PROFILE, make_profile
+from mlner.model.seen_names import SEEN_NAMES
+from mlner.pairs import BASE, pair_name
+from mlner.training.card import user_card
+from mlner.training.examples import Example, examples_from, pack_seen_names, split_off
+from mlner.training.history import History, Run
+from mlner.training.presets import NETWORK_PRESETS, PRESETS, Settings
+
+Corpus = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Iterable[Document]
+
+_AS_THE_PRESET = "preset"
+_CRF_SETTINGS = {"seed", "dev_share"}
+
+
+def train(
+    data: Corpus,
+    *,
+    language: str,
+    output: str | os.PathLike[str],
+    dev: Corpus | None = None,
+    preset: str = "default",
+    start: Model | None = _AS_THE_PRESET,
+    overwrite: bool = False,
+    progress: bool = True,
+    **changes: Any,
+) -> Run:
+    """Train a model on labelled files or Documents, with any labels, and save it in `output`.
+
+    `start` names the model to start from, or is None; the default preset starts from the shipped
+    base. Any field of `Settings` or `Architecture`, such as `seed`, `epochs` or `crf`, is a keyword.
+    """
+    if preset not in PRESETS:
+        raise InputError(f"Unknown preset {preset!r}. Use one of: {', '.join(PRESETS)}.")
+    output, language = Path(output).expanduser(), pair_name(language)
+    check_output(output, overwrite=overwrite)
+    settings = NETWORK_PRESETS.get(preset, Settings()).changed(**changes)
+    start = _starting_model(start, preset, settings, changes)
+    if start is None and "pretrained" not in changes:
+        settings = settings.changed(pretrained=False)
+
+    examples = examples_from(read_corpus(data), language)
+    if not any(example.spans for example in examples):
+        raise InputError("The training data has no entities. Check that its tags are in the last column.")
+    if dev is None:
+        examples, held_out = split_off(examples, settings.dev_share, settings.seed)
+    else:
+        held_out = _spelt_alike(examples_from(read_corpus(dev), language), examples)
+    labels = _labels(examples, held_out, dev_given=dev is not None)
+
+    with needs_extra("train", "Training"):
+        if preset == "crf":
+            from mlner.training.crf_preset import fit_crf
+        else:
+            from mlner.training.fitting import fit_network
+    checkpoint = None
+    if preset == "crf":
+        stored, files, history = fit_crf(examples, held_out, labels, language, seed=settings.seed)
+    else:
+        network, history, checkpoint = fit_network(
+            examples, held_out, labels, settings, start, output, progress=progress
+        )
+        stored, files = network.settings(), network.files()
+
+    # The folder may have been filled while this run went on.
+    check_output(output, overwrite=overwrite)
+    origin = "nothing" if start is None else f"the model {Path(load(start).source).name}"
+    files[PROFILE] = make_profile(word for example in examples for word in example.words)
+    files[SEEN_NAMES] = pack_seen_names(examples)
+    card = user_card(language, labels, origin, (len(examples), len(held_out)), history)
+    write_folder(output, stored | {"training": _record(preset, settings, history)}, files, card)
+    if checkpoint:
+        checkpoint.remove()
+    return Run(load(output), history, output)
+
+
+def _starting_model(
+    start: Model | None, preset: str, settings: Settings, changes: dict[str, Any]
+) -> Model | None:
+    if preset == "crf" and (unused := sorted(set(changes) - _CRF_SETTINGS)):
+        raise InputError(f"The crf preset has no setting {unused[0]!r}. Leave it out.")
+    # Another shape of network cannot take the base's weights.
+    own_shape = preset != "default" or settings.architecture != Settings().architecture
+    if start == _AS_THE_PRESET:
+        return None if own_shape else BASE
+    if start is None or start == "none":
+        return None
+    if own_shape:
+        raise InputError(
+            "A run that starts from a model keeps that model's shape. Drop --from, or the preset and switches."
+        )
+    return start
+
+
+def _spelt_alike(held_out: Sequence[Example], examples: Sequence[Example]) -> list[Example]:
+    """The dev examples with the training data's spelling of each label: Per becomes PER."""
+    known = {span.label for example in examples for span in example.spans}
+    return [
+        replace(
+            example,
+            spans=[
+                span._replace(label=spelling_among(span.label, known) or span.label) for span in example.spans
+            ],
+        )
+        for example in held_out
+    ]
+
+
+def _labels(examples: Sequence[Example], held_out: Sequence[Example], *, dev_given: bool) -> list[str]:
+    in_train, in_dev = (
+        {span.label for example in part for span in example.spans} for part in (examples, held_out)
+    )
+    if dev_given and not in_train & in_dev:
+        raise InputError(
+            f"The dev data has none of the training labels ({', '.join(sorted(in_train))}). "
+            "Give a dev file with the same labels, or leave it out."
+        )
+    return sorted(in_train | in_dev)
+
+
+def _record(preset: str, settings: Settings, history: History) -> dict[str, Any]:
+    used = settings.to_dict()
+    if preset == "crf":
+        used = {name: used[name] for name in sorted(_CRF_SETTINGS)}
+    return {"preset": preset, **used, "history": asdict(history)}

@@ -1,0 +1,139 @@
+"""Labelled sentences as templates: other names, other spellings, the other script."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from random import Random
+
+from mlner.pairs import pair_settings
+from mlner.tags import Span
+from mlner.training.examples import Example
+from mlner_preprocessing import romanize, script_of
+
+Name = tuple[str, ...]
+
+_SWAP, _LOWER_CASE, _UPPER_CASE, _ROMANIZE = 0.7, 0.2, 0.02, 0.3
+_SUFFIX, _DROP_VOWEL, _STRETCH = 0.15, 0.04, 0.03
+_VOWELS = "aeiou"
+
+
+class Augmenter:
+    def __init__(
+        self,
+        examples: Iterable[Example],
+        *,
+        chat: bool = False,
+        romanizations: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        """Swaps among the names of `examples`. With `chat`, it also respells them and joins suffixes to them."""
+        self._chat = chat
+        self._romanizations = romanizations or {}
+        self._lists: dict[tuple[str, str], list[list[Name]]] = defaultdict(list)
+        found: dict[str, list[Name]] = defaultdict(list)
+        for example in examples:
+            for start, end, label in example.spans:
+                found[label].append(tuple(example.words[start:end]))
+        for label, names in found.items():
+            self.add_names(label, names)
+
+    def add_names(self, label: str, names: Iterable[Name], weight: int = 1) -> None:
+        """Each list is drawn from equally often, times its weight, however long it is."""
+        by_form = defaultdict(list)
+        for name in dict.fromkeys(names):
+            by_form[_form(name)].append(name)
+        for form, of_form in by_form.items():
+            self._lists[label, form] += [of_form] * weight
+
+    def copies(self, examples: Sequence[Example], count: int, random: Random) -> list[Example]:
+        """`count` changed copies of those `examples` that have names."""
+        templates = [example for example in examples if example.spans]
+        return (
+            [self._changed(example, random) for example in random.choices(templates, k=count)]
+            if templates
+            else []
+        )
+
+    def romanized(self, example: Example, random: Random) -> Example:
+        """In Latin letters, as people typed each word where that is known."""
+        words = [
+            word if word.isascii() else random.choice(self._romanizations.get(word) or [_typed(word)]) or word
+            for word in example.words
+        ]
+        if random.random() < 0.5:
+            for start, end, _ in example.spans:
+                words[start:end] = [word[0].upper() + word[1:] for word in words[start:end]]
+        return replace(example, words=words)
+
+    def _changed(self, example: Example, random: Random) -> Example:
+        words: list[str] = []
+        spans = []
+        position = 0
+        for start, end, label in example.spans:
+            words += example.words[position:start]
+            name = list(example.words[start:end])
+            if random.random() < _SWAP:
+                name = self._another(name, label, example.language, random)
+            spans.append(Span(len(words), len(words) + len(name), label))
+            words += name
+            position = end
+        words += example.words[position:]
+        chance = random.random()
+        if chance < _LOWER_CASE:
+            words = [word.lower() for word in words]
+        elif chance < _LOWER_CASE + _UPPER_CASE:
+            words = [word.upper() for word in words]
+        changed = replace(example, words=words, spans=spans)
+        if (
+            self._chat
+            and random.random() < _ROMANIZE
+            and not all(word.isascii() for word in words if word[0].isalpha())
+        ):
+            return self.romanized(changed, random)
+        return changed
+
+    def _another(self, old: list[str], label: str, language: str, random: Random) -> list[str]:
+        form = _form(old)
+        as_hashtag = self._chat and form == "#" and random.random() < 0.6
+        lists = self._lists.get((label, "latin" if as_hashtag else form))
+        if not lists:
+            return old
+        name = list(random.choice(random.choice(lists)))
+        if as_hashtag:
+            name = ["#" + "".join(word[0].upper() + word[1:] for word in name if word[0].isalnum())]
+        elif self._chat and form != "#":
+            place = random.randrange(len(name))
+            name[place] = _respelt(name[place], random)
+            suffixes = (
+                pair_settings(language).get("suffixes", {}).get("latin" if form == "latin" else "native", [])
+            )
+            # A pair with one or two suffixes, such as Hindi's ji, uses them seldom.
+            if suffixes and name[-1][0].isalpha() and random.random() < _SUFFIX * min(1, len(suffixes) / 8):
+                name[-1] = _joined(name[-1], random.choice(suffixes))
+        return [word.lower() for word in name] if "".join(old).islower() else name
+
+
+def _form(name: Sequence[str]) -> str:
+    """Names stand in for each other only within one script, or as hashtags, or as mentions."""
+    return name[0][0] if name[0].startswith(("#", "@")) else script_of("".join(name))
+
+
+def _typed(word: str) -> str:
+    return romanize(word).replace("ii", "i").replace("uu", "u").replace("aa", "a")
+
+
+def _respelt(word: str, random: Random) -> str:
+    vowels = [place for place, letter in enumerate(word) if letter in _VOWELS and place]
+    chance = random.random()
+    if len(vowels) > 1 and chance < _DROP_VOWEL:
+        place = random.choice(vowels)
+        return word[:place] + word[place + 1 :]
+    if vowels and chance > 1 - _STRETCH:
+        place = random.choice([vowels[-1], len(word) - 1])
+        return word[:place] + word[place] * random.randint(1, 3) + word[place:]
+    return word
+
+
+def _joined(word: str, suffix: str) -> str:
+    # A vowel sign takes the place of the word's last sign or virama.
+    starts_with_sign = not suffix[0].isalpha()
+    return (word[:-1] if starts_with_sign and not word[-1].isalnum() else word) + suffix

@@ -86,6 +86,10 @@ def _load_auto() -> Tagger:
 
 def _load_folder(folder: ModelFolder) -> Tagger:
     try:
+        if folder.settings.get("kind") == "crf":
+            from mlner.model.crf_tagger import CrfTagger
+
+            return CrfTagger(folder)
         return NetworkTagger(folder)
     except (KeyError, TypeError) as error:
         raise ModelError(

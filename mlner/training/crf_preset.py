@@ -1,4 +1,4 @@
-"""The `crf` preset: FIRE 2016's CRF with a random-forest feature, and clusters for its part-of-speech tags."""
+"""The `crf` preset: FIRE 2016's CRF with a random-forest feature, and clusters for parts of speech."""
 
 import tempfile
 from collections import Counter
@@ -139,8 +139,8 @@ def _export(path: Path, attributes: Attributes, tag_count: int) -> tuple[list[st
     transitions = np.zeros((tag_count, tag_count), dtype=np.float32)
     for (before, after), weight in model.transitions.items():
         transitions[int(before), int(after)] = weight
-    used = states.any(axis=(1, 2))
-    return [name for name, row in attributes.rows.items() if used[row]], states[used], transitions
+    names, used = list(attributes.rows), np.flatnonzero(states.any(axis=(1, 2)))
+    return [names[row] for row in used], states[used], transitions
 
 
 def _outcomes(weights: CrfWeights, dev: Sequence[Example], labels: Sequence[str]) -> Outcomes:

@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import length_hint
+from os import PathLike
 from typing import Any, NamedTuple, overload
 
 import numpy as np
 
 from mlner.document import Document, Entity
 from mlner.errors import InputError
+from mlner.formats.names import read_names
 from mlner.formats.posts import OnError, Post, as_documents, is_one_post
 from mlner.model.batching import batches
 from mlner.model.decoding import Decoder, calibrate, length_buckets
@@ -81,6 +83,8 @@ class Tagger(ABC):
         on_error: OnError | None = None,
     ) -> Document | Iterator[Document]:
         """One post gives a Document; an iterable gives Documents lazily, in order. See `mlner.predict`."""
+        if isinstance(names, str | PathLike):
+            names = read_names(names, self.labels)
         options = Options(min_score, None if names is None else NameList.of(names), rules)
         stream: Any = [posts] if isinstance(posts, str | Mapping | Document) else posts
         if is_one_post(posts):

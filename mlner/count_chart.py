@@ -10,7 +10,7 @@ from mlner.errors import needs_extra
 from mlner_preprocessing import romanize
 
 with needs_extra("plot", "A chart"):
-    from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, DayLocator, date2num
+    from matplotlib.dates import AutoDateLocator, DateFormatter, DayLocator, date2num
     from matplotlib.ticker import MaxNLocator
 
     from mlner.plotting import new_figure
@@ -72,7 +72,7 @@ def _draw_lines(axes: "Axes", counts: Sequence[NameCount], days: Sequence[date],
         text.set_parse_math(False)
     dates = DayLocator() if days[-1] - days[0] < timedelta(days=8) else AutoDateLocator(maxticks=8)
     axes.xaxis.set_major_locator(dates)
-    axes.xaxis.set_major_formatter(ConciseDateFormatter(dates))
+    axes.xaxis.set_major_formatter(DateFormatter("%d %b\n%Y"))
     axes.set(xlim=(date2num(days[0]) - 0.5, date2num(days[-1]) + 0.5), ylim=(0, None), ylabel="mentions")
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
 

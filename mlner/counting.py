@@ -1,5 +1,6 @@
 """The most mentioned entities, with the spellings and scripts of each name joined."""
 
+import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from mlner_preprocessing import SOUND_NORMALIZER, script_of
 
 # Distinct (day, label, spelling) counts held at once, in about 70 MB.
 MOST_COUNTS = 300_000
+_PUNCTUATED_NUMBER = re.compile(r"\d[.:-]\d")
 
 
 @dataclass
@@ -77,7 +79,7 @@ class EntityCounter:
         mentions: Counter[tuple[str, str]] = Counter()
         for (_, label, spelling), count in self._counts.items():
             mentions[label, spelling] += count
-        keys = {(label, text): Entity(text, label, 0, len(text)).key or text for label, text in mentions}
+        keys = {(label, text): _key(text, label) for label, text in mentions}
         tamil = {entry for entry in keys if not entry[1].isascii() and script_of(entry[1]) == "tamil"}
         if not tamil:
             return keys
@@ -92,6 +94,13 @@ class EntityCounter:
                 ranks = [(weights[label, k, False], weights[label, k, True], k) for k in alike[label, sound]]
                 keys[label, text] = max(ranks)[2]
         return keys
+
+
+def _key(text: str, label: str) -> str:
+    # The key drops punctuation, which would make one name of 2.5 and 25.
+    if _PUNCTUATED_NUMBER.search(text):
+        return text.lower()
+    return Entity(text, label, 0, len(text)).key or text
 
 
 def count_entities(posts: Iterable[Document], *, top: int | None = None) -> list[NameCount]:

@@ -1,7 +1,7 @@
 """`mlner.predict`."""
 
 from collections.abc import Iterable, Iterator
-from typing import overload
+from typing import Any, overload
 
 from mlner.document import Document
 from mlner.formats.posts import OnError, Post
@@ -54,6 +54,13 @@ def predict(
         workers: How many processes tag.
         on_error: Called with the InputError of each bad post, which is then skipped rather than raised.
     """
+    one_or_many: Any = posts
     return load(model).predict(
-        posts, min_score=min_score, names=names, rules=rules, live=live, workers=workers, on_error=on_error
+        one_or_many,
+        min_score=min_score,
+        names=names,
+        rules=rules,
+        live=live,
+        workers=workers,
+        on_error=on_error,
     )

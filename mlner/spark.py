@@ -6,10 +6,12 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
+from os import PathLike
 from pathlib import Path
 
 from mlner.document import Document
 from mlner.errors import InputError, needs_extra
+from mlner.formats.names import read_names
 from mlner.model.batching import batches
 from mlner.model.folder import MANIFEST, ModelFolder
 from mlner.model.loading import Model, load
@@ -46,9 +48,12 @@ def with_entities(
     """
     if output.lower() in (column.lower() for column in posts.columns):
         raise InputError(f"The DataFrame has a column {output!r} already. Pass another name as output=.")
-    options = Options(min_score, None if names is None else NameList.of(names), rules)
     # Loaded here too, so that a wrong model is one clear error and not a failed job.
-    source = load(model).source
+    on_driver = load(model)
+    if isinstance(names, str | PathLike):
+        names = read_names(names, on_driver.labels)
+    options = Options(min_score, None if names is None else NameList.of(names), rules)
+    source = on_driver.source
     if source == AUTO or Path(source).parent == languages_folder().resolve():
         name, archive = Path(source).name, None
     else:

@@ -21,7 +21,6 @@ from mlner.formats.post_fields import DATE_NAMES
 from mlner.formats.results import csv_lines, encode
 from mlner.highlight import printable
 from mlner.model.batching import Batches, batches
-from mlner.model.loading import load
 from mlner.model.workers import tag_batches
 from mlner.streaming.tally import counted
 
@@ -76,12 +75,11 @@ def run(arguments: argparse.Namespace) -> int:
                 count([post for post in batch if post.language is not None])
                 yield [post for post in batch if post.language is None]
 
-    tagger = load(arguments.model)
     posts = stream.read(calendar.fields if calendar else (), reuse_entities=True)
     source = untagged(batches(posts, live=stream.live))
     interruption = None
     try:
-        with closing(tag_batches(tagger, source, stream.options, arguments.workers)) as tagged:
+        with closing(tag_batches(stream.tagger, source, stream.options, arguments.workers)) as tagged:
             for batch in tagged:
                 count(batch)
     except KeyboardInterrupt as raised:

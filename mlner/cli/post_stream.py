@@ -11,6 +11,7 @@ from mlner.errors import InputError
 from mlner.formats.names import read_names
 from mlner.formats.post_fields import Fields
 from mlner.highlight import printable
+from mlner.model.loading import load
 from mlner.model.name_list import NameList
 from mlner.model.tagger import Options
 from mlner.model.workers import check_workers
@@ -69,7 +70,8 @@ class PostStream:
         self.paths: list[str] = [] if arguments.text else arguments.files or [STDIN]
         # A list, so that every path is checked before any is read.
         self.live = True in [is_live(path) for path in self.paths]
-        self.names = read_names(arguments.names) if arguments.names else {}
+        self.tagger = load(arguments.model)
+        self.names = read_names(arguments.names, self.tagger.labels) if arguments.names else {}
         self.options = Options(
             arguments.min_score, NameList(self.names) if self.names else None, arguments.rules
         )

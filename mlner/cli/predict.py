@@ -18,8 +18,6 @@ from mlner.errors import InputError
 from mlner.formats.results import FORMAT_BY_SUFFIX, OUTPUT_FORMATS, ResultFormat
 from mlner.model.batching import batches
 from mlner.model.folder import MANIFEST
-from mlner.model.loading import load
-from mlner.model.tagger import Tagger
 from mlner.model.workers import tag_batches
 from mlner.pairs import languages_folder
 from mlner.streaming.output_file import OutputFile
@@ -59,10 +57,9 @@ def run(arguments: argparse.Namespace) -> int:
     _check_output(arguments, stream, path, is_file)
     on_terminal = path is None and sys.stdout.isatty()
     keep = list(dict.fromkeys(name.strip() for names in arguments.keep for name in names.split(",")))
-    tagger = load(arguments.model)
     result_format = ResultFormat(
         arguments.format or _format_for(path, on_terminal),
-        labels=list(dict.fromkeys([*tagger.labels, *stream.names.values()])),
+        labels=_labels(stream),
         columns=keep,
         has_other_fields=arguments.keep_all,
         color=on_terminal and not os.environ.get("NO_COLOR"),
@@ -78,9 +75,9 @@ def run(arguments: argparse.Namespace) -> int:
         if path is None or not is_file:
             write = _writer(sys.stdout.buffer if path is None else opened.enter_context(path.open("wb")))
             write(result_format.header(), [])
-            _tag(arguments, stream, tagger, posts, result_format, write, on_terminal=on_terminal)
+            _tag(arguments, stream, posts, result_format, write, on_terminal=on_terminal)
             return stream.report()
-        settings = _settings(arguments, stream, tagger, result_format.name, keep)
+        settings = _settings(arguments, stream, result_format.name, keep)
         output = opened.enter_context(closing(OutputFile(path, settings)))
         if arguments.resume:
             output.resume(posts)
@@ -90,7 +87,7 @@ def run(arguments: argparse.Namespace) -> int:
             stream.say(f"{path} has no record of its progress, so its posts are tagged again to check them.")
         if not output.posts_done:
             output.write(result_format.header(), [])
-        _tag(arguments, stream, tagger, posts, result_format, output.write, on_terminal=False)
+        _tag(arguments, stream, posts, result_format, output.write, on_terminal=False)
         output.finish()
         return stream.report(always=True)
 
@@ -98,14 +95,13 @@ def run(arguments: argparse.Namespace) -> int:
 def _tag(
     arguments: argparse.Namespace,
     stream: PostStream,
-    tagger: Tagger,
     posts: Iterator[Document],
     result_format: ResultFormat,
     write: Write,
     *,
     on_terminal: bool,
 ) -> None:
-    tagged = tag_batches(tagger, batches(posts, live=stream.live), stream.options, arguments.workers)
+    tagged = tag_batches(stream.tagger, batches(posts, live=stream.live), stream.options, arguments.workers)
     unseen = list(result_format.columns) if arguments.keep else []
     try:
         with closing(tagged):
@@ -120,6 +116,15 @@ def _tag(
         raise
     if unseen and stream.posts:
         stream.say(f"no post has the field {' or '.join(map(repr, unseen))}. Check the names after --keep.")
+
+
+def _labels(stream: PostStream) -> list[str]:
+    labels = [*stream.tagger.labels, *stream.names.values()]
+    if stream.options.rules:
+        from mlner.model.rule_entities import LABELS
+
+        labels += LABELS
+    return list(dict.fromkeys(labels))
 
 
 def _writer(file: BinaryIO) -> Write:
@@ -156,11 +161,11 @@ def _format_for(path: Path | None, on_terminal: bool) -> str:
 
 
 def _settings(
-    arguments: argparse.Namespace, stream: PostStream, tagger: Tagger, format: str, keep: list[str]
+    arguments: argparse.Namespace, stream: PostStream, format: str, keep: list[str]
 ) -> dict[str, Any]:
     """All that shapes the output besides the posts, by the names that a message can use."""
     # A manifest has the checksums of its model's files, so a model that was trained again differs.
-    own = Path(tagger.source) / MANIFEST
+    own = Path(stream.tagger.source) / MANIFEST
     manifests = [own] if own.is_file() else sorted(languages_folder().glob(f"*/{MANIFEST}"))
     return {
         "version of mlner": mlner.__version__,

@@ -3,21 +3,24 @@
 import csv
 import os
 from collections import Counter
+from collections.abc import Collection
 
 from mlner.errors import InputError
 from mlner.formats.corpus_file import CorpusFile, excerpt
+from mlner.formats.label_spellings import spelling_among
 from mlner.formats.post_fields import matching
 from mlner.formats.repairs import Repairs
 
 _SEPARATORS = "\t,;|"
 _NAME_COLUMNS = ("name", "names", "entityname", "entity", "text", "term", "phrase", "pattern")
 _LABEL_COLUMNS = ("label", "labels", "type", "entitytype", "tag", "category", "class")
+_USUAL_LABELS = ("PER", "ORG", "LOC", "WORK", "EVENT", "PRODUCT")
 _LINES_SEARCHED = 30
 _EXAMPLE = "Put a name and its label on each line, such as: Amul,ORG"
 
 
-def read_names(path: str | os.PathLike[str]) -> dict[str, str]:
-    """Each name's label. Without a header, the name is the first column and the label the second."""
+def read_names(path: str | os.PathLike[str], labels: Collection[str] = ()) -> dict[str, str]:
+    """Each name's label, spelt as in `labels` if it is one of those: `person` for PER is no new type."""
     file = CorpusFile.open(path, Repairs())
     lines = {number: line for number, line in enumerate(file.lines, 1) if line.strip(f'{_SEPARATORS} "')}
     separator = max(_SEPARATORS, key=lambda separator: sum(separator in line for line in lines.values()))
@@ -29,6 +32,7 @@ def read_names(path: str | os.PathLike[str]) -> dict[str, str]:
     if header_line:
         usual_width = len(_cells(lines[header_line], separator))
     names: dict[str, str] = {}
+    spelt: dict[str, str] = {}
     for number, cells in rows.items():
         name, label = (cells[column] if column < len(cells) else "" for column in (name_column, label_column))
         if not label and name.startswith("#") and not name[1:2].isalnum():
@@ -41,7 +45,8 @@ def read_names(path: str | os.PathLike[str]) -> dict[str, str]:
                 number,
                 f"{excerpt(lines[number])} has too many cells. Put a name with {separator!r} in quotes.",
             )
-        if names.setdefault(name, label).lower() != label.lower():
+        label = spelt.setdefault(label.lower(), spelling_among(label, labels) or label)
+        if names.setdefault(name, label) != label:
             file.note("name listed again with another label, which is ignored", number, name)
     if not names:
         raise InputError(f"{file.name} lists no names. {_EXAMPLE}")
@@ -64,4 +69,6 @@ def _find_header(rows: dict[int, list[str]]) -> tuple[int, int, int]:
         names, labels = matching(cells, _NAME_COLUMNS), matching(cells, _LABEL_COLUMNS)
         if names and labels:
             return number, cells.index(names[0]), cells.index(labels[0])
-    return 0, 0, 1
+    firsts = [cells[0] for cells in rows.values()][:_LINES_SEARCHED]
+    label_first = 2 * sum(bool(spelling_among(cell, _USUAL_LABELS)) for cell in firsts) > len(firsts)
+    return (0, 1, 0) if label_first else (0, 0, 1)

@@ -31,12 +31,14 @@ _OTHER_USUAL_NAMES = (*ID_NAMES, *DATE_NAMES, "user", "username", "author", "lan
 class Header(NamedTuple):
     separator: str
     names: list[str]
+    # Whether a space follows each separator, and so is no part of a cell.
+    spaced: bool
 
 
 def find_header(line: str, fields: Fields) -> Header | None:
     """The line as a header, if it names the text column."""
     wanted = [plain_name(fields.text)] if fields.text else TEXT_NAMES
-    headers = [Header(separator, _cells(line, separator)) for separator in _SEPARATORS]
+    headers = [Header(mark, _cells(line, mark), f"{mark} " in line) for mark in _SEPARATORS]
     headers = [header for header in headers if matching(header.names, wanted)]
     return max(headers, key=lambda header: len(header.names), default=None)
 
@@ -126,13 +128,16 @@ def _rows(source: TextSource, header: Header, tally: Tally) -> Iterator[tuple[in
             tally.reject(source.origin(), TOO_LONG)
             continue
         literal = line.rstrip("\r\n").split(separator)
-        if '"' not in line:
+        if '"' not in line and not header.spaced:
             yield number, literal
             continue
         taken = [line]
         try:
             rows = csv.reader(
-                _row_lines(source, taken, tally), delimiter=separator, skipinitialspace=True, strict=True
+                _row_lines(source, taken, tally),
+                delimiter=separator,
+                skipinitialspace=header.spaced,
+                strict=True,
             )
             cells = next(rows)
         except csv.Error:

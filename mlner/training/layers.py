@@ -64,19 +64,27 @@ class FusedLSTM(keras.layers.Layer):
             inputs = _reverse(inputs, lengths)
         state = tf.zeros([tf.shape(inputs)[0], self.units])
         no_peephole = tf.zeros([self.units])
-        outputs = tf.raw_ops.BlockLSTMV2(
+        # BlockLSTMV2 has Keras's gate order, but TensorFlow computes its gradient in this older op's order.
+        outputs = tf.raw_ops.BlockLSTM(
             seq_len_max=tf.shape(inputs, tf.int64)[1],
             x=tf.transpose(inputs, [1, 0, 2]),
             cs_prev=state,
             h_prev=state,
-            w=tf.concat([self.kernel, self.recurrent_kernel], axis=0),
+            w=_cell_before_forget(tf.concat([self.kernel, self.recurrent_kernel], axis=0)),
             wci=no_peephole,
             wcf=no_peephole,
             wco=no_peephole,
-            b=tf.convert_to_tensor(self.bias),
+            b=_cell_before_forget(self.bias),
+            forget_bias=0.0,
+            cell_clip=-1.0,
         ).h
         outputs = tf.transpose(outputs, [1, 0, 2])
         return _reverse(outputs, lengths) if self.backwards else outputs
+
+
+def _cell_before_forget(gates: tf.Tensor) -> tf.Tensor:
+    entry, forget, cell, output = tf.split(gates, 4, axis=-1)
+    return tf.concat([entry, cell, forget, output], axis=-1)
 
 
 @tf.custom_gradient

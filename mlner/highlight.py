@@ -39,7 +39,8 @@ def as_html(text: str, entities: Iterable[Marked]) -> str:
         else:
             shown.append(
                 f'<mark style="background:{_CSS_COLORS[_color(label)]};color:#111;padding:.15em .3em;'
-                f'border-radius:.3em">{html.escape(piece)} <b style="font-size:.7em">{html.escape(label)}</b></mark>'
+                f'border-radius:.3em">{html.escape(piece)} '
+                f'<b style="font-size:.7em">{html.escape(label)}</b></mark>'
             )
     return f'<div style="line-height:2;white-space:pre-wrap">{"".join(shown)}</div>'
 

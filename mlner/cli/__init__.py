@@ -1,6 +1,7 @@
 """The `mlner` command. Each module here is one command, with `add_arguments(parser)` and `run(arguments)`."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -26,6 +27,9 @@ _FAILED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else list(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows gives a pipe a code page that has no Indic letters.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     parser = argparse.ArgumentParser(prog="mlner", description=mlner.__doc__)
     parser.add_argument("--version", action="version", version=f"mlner {mlner.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

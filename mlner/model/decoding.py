@@ -6,6 +6,7 @@ and padding can only be O, so no step needs a mask and padding cannot change a r
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,10 +64,11 @@ class Decoder:
     def __call__(self, emissions: Floats, lengths: NDArray[np.integer]) -> FoundSpans:
         """`emissions` is [time, sentences, tags]; what lies past a sentence's length is ignored."""
         steps, count, tags = emissions.shape
-        padded = np.full((steps + 1, count, tags), IMPOSSIBLE, dtype=np.float32)
-        padded[:, :, 0] = 0
-        np.copyto(padded[:-1], emissions, where=(np.arange(steps)[:, None] < lengths)[:, :, None])
-        paths = self._viterbi(padded)
+        # Sentences go last, so that each sum and maximum over tags runs over contiguous memory.
+        padded = np.full((steps + 1, tags, count), IMPOSSIBLE, dtype=np.float32)
+        padded[:, 0] = 0
+        np.copyto(padded[:-1], emissions.transpose(0, 2, 1), where=np.arange(steps)[:, None, None] < lengths)
+        paths = self._viterbi(padded.copy())
 
         sentences, times = np.nonzero(paths.T)
         if not len(times):
@@ -74,44 +76,45 @@ class Decoder:
         path = paths[times, sentences]
         firsts = np.flatnonzero(path % 2)
         lasts = np.append(firsts[1:], len(path)) - 1
-        with_entities, columns = np.unique(sentences, return_inverse=True)
-        behind, ahead = self._forward_backward(padded[:, with_entities])
+        has_entities = paths.any(axis=0)
+        columns = has_entities.cumsum()[sentences] - 1
+        behind, ahead = self._forward_backward(
+            padded.compress(has_entities, axis=2), times[firsts].max(), times.min()
+        )
 
         # P(span) = P(first tag) * P(each later tag | the one before) * P(not continued | the last).
         given = self._odds[paths[times - 1, sentences]]
-        given[firsts] = behind[times[firsts], columns[firsts]]
-        chances = _chance_of(path, given * ahead[times, columns])
+        given[firsts] = behind[times[firsts], :, columns[firsts]]
+        chances = _chance_of(path, given * ahead[times, :, columns])
         inside = path[firsts] + 1
-        continued = _chance_of(inside, self._odds[path[lasts]] * ahead[times[lasts] + 1, columns[lasts]])
+        continued = _chance_of(inside, self._odds[path[lasts]] * ahead[times[lasts] + 1, :, columns[lasts]])
         probabilities = np.multiply.reduceat(chances, firsts) * (1 - continued)
         return FoundSpans(
             sentences[firsts], times[firsts], times[lasts] + 1, path[firsts] // 2, probabilities
         )
 
-    def _viterbi(self, emissions: Floats) -> Ints:
-        # Sentences go last, so that each maximum runs over contiguous memory.
-        best = emissions.transpose(0, 2, 1).copy()
+    def _viterbi(self, best: Floats) -> Ints:
         steps = self._transitions[:, :, None]
         best[0] += steps[0]
-        for time in range(1, len(best)):
-            best[time] += np.maximum.reduce(best[time - 1][:, None] + steps, axis=0)
-        paths = np.zeros(emissions.shape[:2], dtype=np.intp)
+        for before, here in pairwise(best):
+            here += np.maximum.reduce(before[:, None] + steps, axis=0)
+        paths = np.zeros((len(best), best.shape[2]), dtype=np.intp)
         for time in range(len(best) - 2, -1, -1):
             (best[time] + self._transitions.take(paths[time + 1], axis=1)).argmax(axis=0, out=paths[time])
         return paths
 
-    def _forward_backward(self, emissions: Floats) -> tuple[np.ndarray, np.ndarray]:
+    def _forward_backward(self, emissions: Floats, up_to: int, back_to: int) -> tuple[np.ndarray, np.ndarray]:
         """For each tag, the odds of all that comes before it, and of itself and all that follows."""
-        odds = np.exp(np.maximum(emissions - emissions.max(axis=2, keepdims=True), -200), dtype=np.float64)
+        odds = np.exp(np.maximum(emissions - emissions.max(axis=1, keepdims=True), -80)).astype(np.float64)
         behind = np.empty_like(odds)
-        behind[0] = self._odds[0]
-        ones = np.ones((len(self._odds), 1))
-        for time in range(1, len(odds)):
-            before = behind[time - 1] * odds[time - 1]
-            np.matmul(before / (before @ ones), self._odds, out=behind[time])
-        for time in range(len(odds) - 2, -1, -1):
-            after = odds[time + 1] @ self._odds.T
-            odds[time] *= after / (after @ ones)
+        behind[0] = self._odds[0][:, None]
+        # Any scale will do at each step. O can follow every tag, so its odds are never 0.
+        for time in range(up_to):
+            before = self._odds.T @ (behind[time] * odds[time])
+            np.divide(before, before[0], out=behind[time + 1])
+        for time in range(len(odds) - 2, back_to - 1, -1):
+            after = self._odds @ odds[time + 1]
+            odds[time] *= after / np.maximum.reduce(after)
         return behind, odds
 
 

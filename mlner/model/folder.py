@@ -74,7 +74,8 @@ def check_output(path: Path, *, overwrite: bool) -> None:
         )
     if path.exists() and not overwrite and any(path.iterdir()):
         raise InputError(
-            f"{path} is not empty. Choose a new folder, or pass --overwrite (overwrite=True) to add the model to it."
+            f"{path} is not empty. Choose a new folder, "
+            "or pass --overwrite (overwrite=True) to add the model to it."
         )
 
 

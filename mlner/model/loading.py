@@ -24,8 +24,8 @@ def load(model: Model = AUTO) -> Tagger:
     """The tagger for "auto", a pair such as "hi-en", or a model folder. Each is loaded once."""
     if isinstance(model, Tagger):
         return model
-    if isinstance(model, str) and model in _shipped:
-        return _shipped[model]
+    if model == AUTO and AUTO in _shipped:
+        return _shipped[AUTO]
     with _lock:
         if name := AUTO if model == AUTO else _shipped_name(model):
             if name not in _shipped:
@@ -60,8 +60,8 @@ def shipped_pairs() -> list[str]:
 def _shipped_name(model: str | os.PathLike[str]) -> str | None:
     if not isinstance(model, str):
         return None
-    name = pair_name(model)
-    if name != BASE and name not in shipped_pairs():
+    name = model if model in _shipped else pair_name(model)
+    if name != BASE and name not in _shipped and name not in shipped_pairs():
         return None
     here = Path(model)
     if (here / MANIFEST).is_file() and here.resolve() != (languages_folder() / name).resolve():

@@ -97,7 +97,7 @@ Names = NameList | Mapping[str, str] | str | os.PathLike[str]
 
 
 def _forms(word: str) -> tuple[str, str, str] | None:
-    """Lower case, name key and sound key. Empty for punctuation that a name may hold; None for what ends one."""
+    """Lower case, name key and sound key. Empty for punctuation inside a name; None for what ends one."""
     if word in (".", "-", "&", "'", "’", "+", ":", "/"):
         return ("", "", "")
     if kind_of(word) not in (Kind.WORD, Kind.NUMBER, Kind.HASHTAG):

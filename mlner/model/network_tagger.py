@@ -37,8 +37,8 @@ class NetworkTagger(SequenceTagger):
     def __init__(self, folder: ModelFolder) -> None:
         super().__init__(folder, np.array(folder.settings["transitions"], dtype=np.float32))
         self.featurizer = read_featurizer(folder)
-        self._encoder = _session(folder.read(ENCODER))
-        self._decoder_graph = _session(folder.read(DECODER))
+        self._encoder = open_graph(folder.read(ENCODER))
+        self._decoder_graph = open_graph(folder.read(DECODER))
         self._cache = WordCache(self._encode, self._encoder.get_outputs()[0].shape[1], _CACHED_WORDS)
 
     def emissions(self, sentences: Sequence[Sequence[str]]) -> Floats:
@@ -85,7 +85,7 @@ def _read_tables(folder: ModelFolder) -> Tables:
         return tables
 
 
-def _session(graph: bytes) -> onnxruntime.InferenceSession:
+def open_graph(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # The matrices are too small for threads to pay; more cores are used through worker processes.
     options.intra_op_num_threads = options.inter_op_num_threads = 1

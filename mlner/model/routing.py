@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
+from mlner.errors import ModelError
 from mlner.model import hashing
 from mlner.model.folder import ModelFolder
 from mlner.model.hashing import Hashes
@@ -45,6 +46,8 @@ class AutoTagger(Tagger):
 
     def __init__(self, folders: Mapping[str, ModelFolder], load: Callable[[str], Tagger]) -> None:
         """`load` gives a pair's model, and is first called when a post needs that pair."""
+        if not folders:
+            raise ModelError("No shipped model is installed. Install mlner again, or name a model folder.")
         self._pairs = list(folders)
         self._load = load
         self.labels = list(

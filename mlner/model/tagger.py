@@ -110,15 +110,9 @@ class Tagger(ABC):
                 from mlner.model.rule_entities import with_rule_spans
 
                 spans = with_rule_spans(spans, post, words, language, guessed=language != self.language)
-            text = post.text
-            entities = []
-            if spans:
-                offsets = post.tokens or locate(text, words[: spans[-1][1]])
-                for first, last, label, score in spans:
-                    start, end = offsets[first][0], offsets[last - 1][1]
-                    entities.append(Entity(text[start:end], label, start, end, score))
+            entities = _entities(post, words, spans) if spans else []
             documents.append(
-                Document(text, entities, post.id, language, post.fields, post.tokens, post.origin)
+                Document(post.text, entities, post.id, language, post.fields, post.tokens, post.origin)
             )
         return documents
 
@@ -164,3 +158,22 @@ class SequenceTagger(Tagger):
             for place, start, end, label, score in zip(*(column.tolist() for column in columns), strict=True):
                 spans[bucket[place]].append((start, end, self.labels[label], score))
         return Tagged([self.language] * len(sentences), spans)
+
+
+def _entities(post: Document, words: Sequence[str], spans: Sequence[ScoredSpan]) -> list[Entity]:
+    text, offsets = post.text, post.tokens
+    entities = []
+    for first, last, label, score in spans:
+        opening, closing = words[first], words[last - 1]
+        # Walking the tokens is slow, and words that stand only once in the text need no walk.
+        if (
+            offsets is None
+            and text.find(opening) == text.rfind(opening)
+            and text.find(closing) == text.rfind(closing)
+        ):
+            start, end = text.find(opening), text.find(closing) + len(closing)
+        else:
+            offsets = offsets or locate(text, words[: spans[-1][1]])
+            start, end = offsets[first][0], offsets[last - 1][1]
+        entities.append(Entity(text[start:end], label, start, end, score))
+    return entities

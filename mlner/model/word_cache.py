@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -18,6 +18,7 @@ class WordCache:
         self._compute = compute
         self._vectors = np.zeros((capacity, width), dtype=np.float32)
         self._rows: dict[str, int] = {}
+        self._met_again = np.zeros(capacity, dtype=bool)
         self._characters = 0
         self._lock = threading.Lock()
 
@@ -37,6 +38,7 @@ class WordCache:
 
     def _find(self, words: list[str]) -> np.ndarray:
         rows = np.fromiter(map(self._rows.get, words, repeat(-1)), dtype=np.intp, count=len(words))
+        self._met_again[rows[rows >= 0]] = True
         places = np.flatnonzero(rows < 0)
         if not len(places):
             return rows
@@ -52,12 +54,17 @@ class WordCache:
             self._vectors[first : first + len(chunk)] = self._compute(chunk)
             self._rows.update(zip(chunk, range(first, first + len(chunk)), strict=True))
         self._characters += sum(map(len, new))
-        rows[places] = [self._rows[word] for word in missing]
+        rows[places] = list(map(self._rows.__getitem__, missing))
         return rows
 
     def _forget(self) -> None:
-        """Keep the words that came first: in any text those are mostly the frequent ones."""
-        self._rows = dict(islice(self._rows.items(), len(self._vectors) // 2))
+        """Keep only the words that were met again, in at most half of the room. Most are met once."""
+        capacity = len(self._vectors)
+        kept = np.flatnonzero(self._met_again)[: capacity // 2]
+        words = list(self._rows)
+        self._rows = {words[old]: new for new, old in enumerate(kept.tolist())}
+        self._vectors[: len(kept)] = self._vectors[kept]
+        self._met_again[:] = False
         self._characters = sum(map(len, self._rows))
-        if self._characters > len(self._vectors) * _MOST_CHARACTERS_A_WORD // 2:
+        if self._characters > capacity * _MOST_CHARACTERS_A_WORD // 2:
             self._rows, self._characters = {}, 0

@@ -100,9 +100,9 @@ def _starting_model(
         return None
     if own_shape:
         raise InputError(
-            "A run that starts from a model keeps that model's shape. Drop --from, or the preset and switches."
+            "A run that starts from a model keeps its shape. Drop --from, or the preset and switches."
         )
-    return start
+    return load(start)
 
 
 def _spelt_alike(held_out: Sequence[Example], examples: Sequence[Example]) -> list[Example]:

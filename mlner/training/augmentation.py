@@ -25,7 +25,7 @@ class Augmenter:
         chat: bool = False,
         romanizations: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
-        """Swaps among the names of `examples`. With `chat`, it also respells them and joins suffixes to them."""
+        """Swaps among the names of `examples`. With `chat`, it also respells them and adds suffixes."""
         self._chat = chat
         self._romanizations = romanizations or {}
         self._lists: dict[tuple[str, str], list[list[Name]]] = defaultdict(list)

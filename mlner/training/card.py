@@ -13,7 +13,8 @@ def user_card(
 
 - Labels: {", ".join(labels)}.
 - Trained on {counts[0]:,} sentences, from {start}. Its settings are in `model.json`.
-- Strict entity F1 is {history.best_f1:.1f} on {counts[1]:,} dev sentences. They also chose the epoch and scaled the
-  scores, so expect a little less on new text.
-- The folder holds words from the training data. If it builds on a shipped model, that model's terms apply to it too.
+- Strict entity F1 is {history.best_f1:.1f} on {counts[1]:,} dev sentences.
+  They also chose the epoch and scaled the scores, so expect a little less on new text.
+- The folder holds words from the training data.
+  If it builds on a shipped model, that model's terms apply to it too.
 """

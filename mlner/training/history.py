@@ -58,4 +58,5 @@ class Run:
     output: Path
 
     def __repr__(self) -> str:
-        return f"<mlner run: dev F1 {self.history.best_f1:.1f} at epoch {self.history.best_epoch}, in {self.output}>"
+        history = self.history
+        return f"<mlner run: dev F1 {history.best_f1:.1f} at epoch {history.best_epoch}, in {self.output}>"

@@ -45,9 +45,8 @@ class Settings:
                 f"Unknown setting {unknown[0]!r}. Use: {', '.join(sorted(shape_names | own_names))}."
             )
         shape = replace(self.architecture, **{name: changes[name] for name in shape_names & set(changes)})
-        return replace(
-            self, **{"architecture": shape} | {name: changes[name] for name in own_names & set(changes)}
-        )
+        own: dict[str, Any] = {name: changes[name] for name in own_names & set(changes)}
+        return replace(self, **{"architecture": shape, **own})
 
     def to_dict(self) -> dict[str, Any]:
         """For the model folder, which keeps the architecture on its own."""

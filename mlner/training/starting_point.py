@@ -132,7 +132,7 @@ def _nearest_labels(tagger: Tagger, train: Sequence[Example], labels: Sequence[s
 
 
 def _output_layer(earlier: StoredNetwork, nearest: Sequence[int | None]) -> dict[str, np.ndarray]:
-    # Row by row, how much of each earlier tag goes into a new one. A label like no other starts as their mean.
+    # How much of each earlier tag goes into a new one. A label like no other starts as their mean.
     shares = np.zeros((2 * len(nearest) + 1, 2 * len(earlier.labels) + 1), dtype=np.float32)
     shares[0, 0] = 1
     for new, old in enumerate(nearest):

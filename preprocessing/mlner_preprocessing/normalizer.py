@@ -10,6 +10,7 @@ Rule = tuple[str, str]
 
 _STRETCHED = re.compile(r"(e)ee+|(o)oo+")
 _REPEATED = re.compile(r"([a-z])(?=\1)")
+_DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
 # Inside a word these carry no sound: B.J.P. is BJP, and #Modi is Modi.
 _SILENT = str.maketrans("", "", " \n<>#@_.-'’,:;!?\"()")
 
@@ -36,9 +37,7 @@ class Normalizer:
 
     def spell(self, words: Sequence[str]) -> list[str]:
         """Each word in Latin letters, case kept, without silent punctuation unless that is all it has."""
-        spelt = [
-            word if word.isalnum() else word.translate(_SILENT) or word[:1].strip("\n<>") for word in words
-        ]
+        spelt = [word if word.isalnum() else _without_silent(word) for word in words]
         foreign = [index for index, word in enumerate(spelt) if not word.isascii()]
         if foreign:
             romanized = self._romanize("\n".join([spelt[index] for index in foreign]))
@@ -64,6 +63,12 @@ class Normalizer:
     def to_dict(self) -> dict[str, Any]:
         """The arguments that make this normaliser again."""
         return {"rules": [list(rule) for rule in self.rules], "letters": self._romanize.letters}
+
+
+def _without_silent(word: str) -> str:
+    if "." in word:
+        word = _DECIMAL_POINT.sub("·", word)
+    return word.translate(_SILENT) or word[:1].strip("\n<>")
 
 
 def _rules(text: str) -> list[list[str]]:

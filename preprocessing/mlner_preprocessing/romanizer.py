@@ -93,8 +93,7 @@ class Romanizer:
         for sound, mark in _STOP_MARKS.items():
             text = text.replace(mark, sound)
         text = _LABIAL_NASAL.sub("m", text).replace(_NASAL, "n")
-        text = _DRAVIDIAN_NASAL.sub("n", text).replace(_ANUSVARA, "m")
-        return text
+        return _DRAVIDIAN_NASAL.sub("n", text).replace(_ANUSVARA, "m")
 
 
 romanize = Romanizer(default_letters())

@@ -1,7 +1,7 @@
 """Where tokens begin and end. No token holds white space, so each chunk splits on its own."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from itertools import chain
 
 import regex
 
@@ -34,20 +34,27 @@ _TOKEN = regex.compile(
     r"|(?![\p{Cc}\p{Cf}\ufe0e\ufe0f])\X",
     regex.V1,
 )
-_LONGEST_CACHED = 48
+_LONGEST_CACHED, _MOST_CACHED = 32, 131_072
+
+
+class _Chunks(dict[str, tuple[str, ...]]):
+    """Chunks that were split before. A dict, so that a hit runs no Python."""
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        words = (chunk,) if chunk.isalpha() else _split_chunk(chunk)
+        if len(self) >= _MOST_CACHED:
+            self.clear()
+        if len(chunk) <= _LONGEST_CACHED:
+            self[chunk] = words
+        return words
+
+
+_split_known = _Chunks().__getitem__
 
 
 def split_words(text: str) -> list[str]:
     """The tokens of `text` as plain strings. Only white space and invisible characters are left out."""
-    words: list[str] = []
-    for chunk in text.split():
-        if chunk.isalpha():
-            words.append(chunk)
-        elif len(chunk) <= _LONGEST_CACHED:
-            words += _split_short_chunk(chunk)
-        else:
-            words += _split_chunk(chunk)
-    return words
+    return list(chain.from_iterable(map(_split_known, text.split())))
 
 
 def locate(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
@@ -61,7 +68,7 @@ def locate(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
     return spans
 
 
-def _split_chunk(chunk: str) -> list[str]:
+def _split_chunk(chunk: str) -> tuple[str, ...]:
     words: list[str] = []
     position = 0
     if "/" in chunk or "www." in chunk:
@@ -69,7 +76,4 @@ def _split_chunk(chunk: str) -> list[str]:
             words += _TOKEN.findall(chunk, position, url.start())
             words.append(url[0])
             position = url.end()
-    return words + _TOKEN.findall(chunk, position)
-
-
-_split_short_chunk = lru_cache(maxsize=32_768)(_split_chunk)
+    return (*words, *_TOKEN.findall(chunk, position))

@@ -22,8 +22,8 @@ from mlner_preprocessing import split_words
 
 # The last two are measured on whole, or have their test part split from the training file.
 _HELD_OUT = (
-    "posts/*.dev.*", "written/*.dev.*", "benchmarks/*/dev*", "benchmarks/*/*test.*", "benchmarks/btc-en/[fh].conll",
-    "benchmarks/precog-hi-en/train.conll", "benchmarks/iecsil-hi/*",
+    "posts/*.dev.*", "written/*.dev.*", "benchmarks/*/dev*", "benchmarks/*/*test.*",
+    "benchmarks/btc-en/[fh].conll", "benchmarks/precog-hi-en/train.conll", "benchmarks/iecsil-hi/*",
 )  # fmt: skip
 
 

@@ -1,7 +1,7 @@
 """A model of the `crf` preset, run from its exported weights with numpy alone."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 
 import numpy as np
@@ -12,7 +12,7 @@ from mlner.model.crf_features import BIAS, EDGE, FEATURES_VERSION, VERDICTS, WIN
 from mlner.model.folder import ModelFolder
 from mlner.model.forest import AffixTable, Forest
 from mlner.model.tables import Floats
-from mlner.model.tagger import SequenceTagger
+from mlner.model.tagger import Sentences, SequenceTagger
 from mlner.model.word_cache import WordCache
 
 WEIGHTS, FOREST, VOCABULARIES = "crf.safetensors", "forest.safetensors", "vocabularies.json"
@@ -105,5 +105,5 @@ class CrfTagger(SequenceTagger):
         self._weights = CrfWeights.read(folder)
         super().__init__(folder, self._weights.transitions)
 
-    def emissions(self, sentences: Sequence[Sequence[str]]) -> Floats:
-        return self._weights.emissions(sentences)
+    def emissions(self, buckets: Sequence[Sentences]) -> Iterator[Floats]:
+        return map(self._weights.emissions, buckets)

@@ -3,7 +3,8 @@
 import json
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 import onnxruntime
@@ -14,7 +15,7 @@ from mlner.model.architecture import Architecture
 from mlner.model.features import Featurizer
 from mlner.model.folder import ModelFolder
 from mlner.model.tables import Floats, Tables
-from mlner.model.tagger import SequenceTagger
+from mlner.model.tagger import Sentences, SequenceTagger
 from mlner.model.vocabulary import Vocabulary
 from mlner.model.word_cache import WordCache
 from mlner.pairs import BASE, languages_folder
@@ -26,7 +27,8 @@ ENCODER, DECODER, TABLES, VOCABULARIES = (
     "tables.safetensors",
     "vocabularies.json",
 )
-_CACHED_WORDS = 49_152
+_CACHED_WORDS = 65_536
+_BUCKETS_A_LOOKUP = 16
 
 # The shipped pairs all read the base's tables, which are held once.
 _open_tables: weakref.WeakValueDictionary[int, Tables] = weakref.WeakValueDictionary()
@@ -41,11 +43,19 @@ class NetworkTagger(SequenceTagger):
         self._decoder_graph = open_graph(folder.read(DECODER))
         self._cache = WordCache(self._encode, self._encoder.get_outputs()[0].shape[1], _CACHED_WORDS)
 
-    def emissions(self, sentences: Sequence[Sequence[str]]) -> Floats:
-        vectors = self._cache.vectors(sentences)
-        lengths = np.array(list(map(len, sentences)), dtype=np.int32)
+    def emissions(self, buckets: Sequence[Sentences]) -> Iterator[Floats]:
+        # New words are much cheaper to encode many at a time.
+        for at in range(0, len(buckets), _BUCKETS_A_LOOKUP):
+            group = buckets[at : at + _BUCKETS_A_LOOKUP]
+            vectors = self._cache.vectors(chain.from_iterable(group))
+            for sentences in group:
+                lengths = np.array(list(map(len, sentences)), dtype=np.int32)
+                yield self._read(vectors[: lengths.sum()], lengths)
+                vectors = vectors[lengths.sum() :]
+
+    def _read(self, vectors: Floats, lengths: np.ndarray) -> Floats:
         # Zeros past the end are what the word CNN sees at the edge of any sentence.
-        padded = np.zeros((lengths.max(), len(sentences), vectors.shape[1]), dtype=np.float32)
+        padded = np.zeros((lengths.max(), len(lengths), vectors.shape[1]), dtype=np.float32)
         padded.transpose(1, 0, 2)[np.arange(len(padded)) < lengths[:, None]] = vectors
         return self._decoder_graph.run(None, {"vectors": padded, "lengths": lengths})[0]
 

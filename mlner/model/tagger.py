@@ -22,6 +22,7 @@ from mlner.model.workers import tag_batches
 from mlner.tags import Span, to_bio
 from mlner_preprocessing import locate, split_words
 
+Sentences = Sequence[Sequence[str]]
 # Start and end in tokens, label, score.
 ScoredSpan = tuple[int, int, str, float]
 
@@ -53,7 +54,7 @@ class Tagger(ABC):
     source: str
 
     @abstractmethod
-    def find_spans(self, sentences: Sequence[Sequence[str]]) -> Tagged: ...
+    def find_spans(self, sentences: Sentences) -> Tagged: ...
 
     @overload
     def predict(  # type: ignore[overload-overlap]
@@ -144,14 +145,15 @@ class SequenceTagger(Tagger):
         self._decoder = Decoder(transitions)
 
     @abstractmethod
-    def emissions(self, sentences: Sequence[Sequence[str]]) -> Floats:
-        """[longest sentence, sentences, tags], for sentences that all have words."""
+    def emissions(self, buckets: Sequence[Sentences]) -> Iterator[Floats]:
+        """For each bucket of sentences that all have words: [longest sentence, sentences, tags]."""
 
-    def find_spans(self, sentences: Sequence[Sequence[str]]) -> Tagged:
+    def find_spans(self, sentences: Sentences) -> Tagged:
         spans: list[list[ScoredSpan]] = [[] for _ in sentences]
         lengths = list(map(len, sentences))
-        for bucket in length_buckets(lengths):
-            emissions = self.emissions([sentences[index] for index in bucket])
+        buckets = list(length_buckets(lengths))
+        scored = self.emissions([[sentences[index] for index in bucket] for bucket in buckets])
+        for bucket, emissions in zip(buckets, scored, strict=True):
             found = self._decoder(emissions, np.array([lengths[index] for index in bucket]))
             scores = calibrate(found.probabilities, *self._calibration).round(3)
             columns = (found.sentences, found.starts, found.ends, found.labels, scores)

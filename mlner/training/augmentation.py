@@ -12,8 +12,15 @@ from mlner_preprocessing import romanize, script_of
 
 Name = tuple[str, ...]
 
-_SWAP, _LOWER_CASE, _UPPER_CASE, _ROMANIZE = 0.7, 0.2, 0.02, 0.3
+_SWAP, _ROMANIZE = 0.7, 0.3
 _SUFFIX, _DROP_VOWEL, _STRETCH = 0.15, 0.04, 0.03
+# Ways to case a sentence: the share of copies, what is done to a word, and to what share of the words.
+_CASINGS = [
+    (0.25, str.lower, 1),
+    (0.02, str.upper, 1),
+    (0.04, str.capitalize, 1),
+    (0.12, str.capitalize, 0.25),
+]
 _VOWELS = "aeiou"
 
 
@@ -69,20 +76,15 @@ class Augmenter:
         spans = []
         position = 0
         for start, end, label in example.spans:
-            words += example.words[position:start]
+            words += self._between_names(example.words[position:start], random)
             name = list(example.words[start:end])
             if random.random() < _SWAP:
                 name = self._another(name, label, example.language, random)
             spans.append(Span(len(words), len(words) + len(name), label))
             words += name
             position = end
-        words += example.words[position:]
-        chance = random.random()
-        if chance < _LOWER_CASE:
-            words = [word.lower() for word in words]
-        elif chance < _LOWER_CASE + _UPPER_CASE:
-            words = [word.upper() for word in words]
-        changed = replace(example, words=words, spans=spans)
+        words += self._between_names(example.words[position:], random)
+        changed = replace(example, words=_recased(words, random), spans=spans)
         if (
             self._chat
             and random.random() < _ROMANIZE
@@ -90,6 +92,10 @@ class Augmenter:
         ):
             return self.romanized(changed, random)
         return changed
+
+    def _between_names(self, words: Sequence[str], random: Random) -> Sequence[str]:
+        """Common words are respelt too, or the network would learn that a strange spelling is a name."""
+        return [_respelt(word, random) if word.isalpha() else word for word in words] if self._chat else words
 
     def _another(self, old: list[str], label: str, language: str, random: Random) -> list[str]:
         form = _form(old)
@@ -115,6 +121,14 @@ class Augmenter:
 def _form(name: Sequence[str]) -> str:
     """Names stand in for each other only within one script, or as hashtags, or as mentions."""
     return name[0][0] if name[0].startswith(("#", "@")) else script_of("".join(name))
+
+
+def _recased(words: list[str], random: Random) -> list[str]:
+    chance = random.random()
+    for share, change, of_words in _CASINGS:
+        if (chance := chance - share) < 0:
+            return [change(word) if random.random() < of_words else word for word in words]
+    return words
 
 
 def _typed(word: str) -> str:

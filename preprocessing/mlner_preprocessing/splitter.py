@@ -1,7 +1,8 @@
 """Where tokens begin and end. No token holds white space, so each chunk splits on its own."""
 
+import re
 from collections.abc import Iterable
-from itertools import chain
+from functools import lru_cache
 
 import regex
 
@@ -34,27 +35,21 @@ _TOKEN = regex.compile(
     r"|(?![\p{Cc}\p{Cf}\ufe0e\ufe0f])\X",
     regex.V1,
 )
-_LONGEST_CACHED, _MOST_CACHED = 32, 131_072
-
-
-class _Chunks(dict[str, tuple[str, ...]]):
-    """Chunks that were split before. A dict, so that a hit runs no Python."""
-
-    def __missing__(self, chunk: str) -> tuple[str, ...]:
-        words = (chunk,) if chunk.isalpha() else _split_chunk(chunk)
-        if len(self) >= _MOST_CACHED:
-            self.clear()
-        if len(chunk) <= _LONGEST_CACHED:
-            self[chunk] = words
-        return words
-
-
-_split_known = _Chunks().__getitem__
+# Most chunks are one word. `str.isalpha` says so only of those with no vowel sign.
+_INDIC_LETTERS = "".join(regex.findall(r"[\p{L}\p{M}]", "".join(map(chr, range(0x0900, 0x0D80)))))
+_is_one_word = re.compile(f"[A-Za-z{_INDIC_LETTERS}][A-Za-z{_INDIC_LETTERS}\u200c\u200d]*").fullmatch
+_LONGEST_CACHED = 32
 
 
 def split_words(text: str) -> list[str]:
     """The tokens of `text` as plain strings. Only white space and invisible characters are left out."""
-    return list(chain.from_iterable(map(_split_known, text.split())))
+    words = []
+    for chunk in text.split():
+        if chunk.isalpha() or _is_one_word(chunk):
+            words.append(chunk)
+        else:
+            words += _split_again(chunk) if len(chunk) <= _LONGEST_CACHED else _split_chunk(chunk)
+    return words
 
 
 def locate(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
@@ -77,3 +72,6 @@ def _split_chunk(chunk: str) -> tuple[str, ...]:
             words.append(url[0])
             position = url.end()
     return (*words, *_TOKEN.findall(chunk, position))
+
+
+_split_again = lru_cache(maxsize=8192)(_split_chunk)

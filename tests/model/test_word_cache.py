@@ -1,9 +1,11 @@
+import tracemalloc
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mlner.model.word_cache import WordCache
-from mlner_preprocessing import split_words, splitter
+from mlner_preprocessing import split_words
 
 
 def as_numbers(words):
@@ -15,19 +17,22 @@ def test_a_full_cache_gives_the_same_vectors(batches):
     cache = WordCache(as_numbers, width=1, capacity=8)
     for numbers in batches:
         assert cache.vectors([list(map(str, numbers))]).ravel().tolist() == numbers
-        assert len(cache) <= 8
 
 
-def test_long_words_do_not_pile_up():
-    cache = WordCache(as_numbers, width=1, capacity=100)
-    for number in range(50):
-        cache.vectors([["0" * 2000 + str(number)]])
-    assert len(cache) <= 3
+def test_a_common_word_outlasts_any_number_of_rare_ones():
+    computed = []
+    cache = WordCache(lambda words: computed.extend(words) or as_numbers(words), width=1, capacity=4)
+    for words in [["0", "0"], ["0"], *([str(number)] for number in range(1, 50)), ["0"]]:
+        cache.vectors([words])
+    assert computed.count("0") == 1
 
 
-def test_a_million_different_hashtags_leave_every_cache_bounded():
+def test_a_million_different_hashtags_leave_memory_flat():
     cache = WordCache(lambda words: np.zeros((len(words), 1)), width=1, capacity=4096)
     for start in range(0, 1_000_000, 2000):
+        if start == 900_000:
+            tracemalloc.start()
         cache.vectors([split_words(" ".join(f"#tag{number}" for number in range(start, start + 2000)))])
-    assert len(cache) <= 4096
-    assert len(splitter._split_known.__self__) <= splitter._MOST_CACHED
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 3_000_000

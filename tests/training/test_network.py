@@ -31,7 +31,7 @@ def keras_emissions(stored, network, examples):
 
 
 def assert_matches_keras(tagger, stored, network):
-    fast = tagger.emissions([example.words for example in EXAMPLES]).transpose(1, 0, 2)
+    fast = next(tagger.emissions([[example.words for example in EXAMPLES]])).transpose(1, 0, 2)
     for example, expected, found in zip(
         EXAMPLES, keras_emissions(stored, network, EXAMPLES), fast, strict=True
     ):

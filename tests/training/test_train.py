@@ -132,7 +132,7 @@ def test_a_model_is_never_overwritten_unasked(tmp_path):
         ),
         ('{"text": "sab theek", "entities": []}', [], "no entities"),
         ('{"text": "Modi aaye", "entities": [{"start": 0, "end": 4, "label": "PER"}]}', [], "pass --dev"),
-        ("", ["--from", "hi", "--no-crf"], "keeps that model's shape"),
+        ("", ["--from", "hi", "--no-crf"], "keeps its shape"),
         ("", ["--from", "hindi"], "Unknown model"),
         ("", ["--epochs", "0"], "1 or more"),
     ],

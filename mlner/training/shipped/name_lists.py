@@ -20,6 +20,7 @@ from mlner_preprocessing import SOUND_NORMALIZER, romanize, split_words
 _LISTS = ("films", "film-people", "elections", "banks", "universities", "first-names")
 _LONGEST = 6
 _MADE_UP_NAMES = 30_000
+_SPLICED, _MIDDLE_NAME = 0.4, 0.1
 _WORLD_CITY = 500_000
 
 
@@ -83,19 +84,41 @@ def fill_augmenter(
     allowed: Callable[[Sequence[str]], bool],
 ) -> None:
     """Add the lists, new pairings of given names and surnames, and what of them has a native spelling."""
-    people = [name for names in lists if names.label == "PER" for name in names.names]
-    given = sorted({name[0] for name in people if len(name[0]) > 2})
-    surnames = sorted({name[-1] for name in people if len(name) > 1 and len(name[-1]) > 2})
     random = Random(0)
-    pairings = [
-        (random.choice(given), random.choice(surnames)) for _ in range(_MADE_UP_NAMES if surnames else 0)
-    ]
-    lists = [*lists, Names("pairings", "PER", list(filter(allowed, pairings)))]
+    people = [names for names in lists if names.label == "PER"]
+    # The written list has the communities that films and elections have few of.
+    for parents in (people, [names for names in people if names.source == "written"]):
+        made_up = _made_up([name for names in parents for name in names.names], random)
+        lists = [*lists, Names("made up", "PER", list(filter(allowed, made_up)))]
 
     for names in lists:
-        augmenter.add_names(names.label, names.names, weight=2 if names.source == "written" else 1)
+        augmenter.add_names(
+            names.label, names.names, weight=2 if names.source in ("written", "made up") else 1
+        )
     for spellings in native_spellings:
         for label in LABELS:
             listed = [name for names in lists if names.label == label for name in names.names]
             spelt = [tuple(spellings.get(word.lower(), "") for word in name) for name in listed]
             augmenter.add_names(label, filter(all, spelt))
+
+
+def _made_up(people: Sequence[Name], random: Random) -> list[Name]:
+    """New pairings of given names and surnames. Some words are spliced from two, and so are in no list."""
+    full = [name for name in people if len(name) > 1]
+    given = sorted({name[0] for name in people if len(name[0]) > 2})
+    surnames = sorted({name[-1] for name in full if len(name[-1]) > 2})
+
+    def draw(words: Sequence[str]) -> str:
+        word, other = random.choices(words, k=2)
+        cuts = [
+            (at, to) for at in range(2, len(word)) for to in range(1, len(other) - 2) if word[at] == other[to]
+        ]
+        if not cuts or random.random() > _SPLICED:
+            return word
+        at, to = random.choice(cuts)
+        return word[:at] + other[to:]
+
+    return [
+        (draw(given), *[draw(given)] * (random.random() < _MIDDLE_NAME), draw(surnames))
+        for _ in range(_MADE_UP_NAMES if surnames else 0)
+    ]

@@ -11,6 +11,7 @@ from json.encoder import encode_basestring as quoted
 from typing import Any
 
 from mlner.document import Document
+from mlner.formats.formulas import as_plain_cell
 from mlner.highlight import as_html, printable
 
 OUTPUT_FORMATS = ("jsonl", "csv", "conll", "html", "text")
@@ -23,8 +24,6 @@ FORMAT_BY_SUFFIX = {
 _OUR_FIELDS = ("id", "text", "language", "entities")
 _OTHER_FIELDS = "other_fields"
 _SURROGATE = re.compile("[\ud800-\udfff]")
-# A spreadsheet runs such a cell as a formula, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 _as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 # HTML needs no closing tags, so the page is whole after any post.
@@ -91,7 +90,7 @@ def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
 
 def _cell(value: Any) -> str:
     text = "" if value is None else _as_text(value)
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    return text if _NUMBER.fullmatch(text) else as_plain_cell(text)
 
 
 def _as_text(value: Any) -> str:

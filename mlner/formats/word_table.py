@@ -10,6 +10,7 @@ from typing import NamedTuple
 from mlner.document import Document
 from mlner.errors import InputError
 from mlner.formats.corpus_file import CorpusFile, excerpt, unquoted
+from mlner.formats.formulas import as_plain_cell, from_plain_cell
 from mlner.formats.repairs import Repairs
 from mlner.formats.schemes import Row, Sentence, is_tag, tagged_words, to_documents
 
@@ -18,8 +19,6 @@ _LINES_SEARCHED = 30
 _WORD_NAMES = ("word", "words", "token", "tokens", "form", "text")
 _TAG_NAMES = ("ner", "nertag", "nertags", "netag", "tag", "tags", "label", "labels", "bio", "entity")
 _SENTENCE_NAME = re.compile(r"(sent|sentence|tweet|post|doc|document)(id|idx|no|num|number)?")
-# A spreadsheet runs such a cell as a formula, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 class Columns(NamedTuple):
@@ -77,7 +76,7 @@ def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
                 f"Put a word that holds {table.separator!r} in double quotes.",
             )
         cells += [""] * (table.width - len(cells))
-        name = "" if columns.sentence is None else _unescaped(cells[columns.sentence])
+        name = "" if columns.sentence is None else from_plain_cell(cells[columns.sentence])
         if name and _id_key(name) != _id_key(sentences[-1].id or ""):
             if name in seen:
                 file.note("sentence whose rows are not together, read as two", number, name)
@@ -85,7 +84,7 @@ def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
                 file.note("sentence with no id, read apart from the next", sentences[-1].rows[0].line)
             seen.add(name)
             sentences.append(Sentence(id=name))
-        word, tag = _unescaped(cells[columns.word]), _unescaped(cells[columns.tag])
+        word, tag = from_plain_cell(cells[columns.word]), from_plain_cell(cells[columns.tag])
         if word or tag:
             sentences[-1].rows.append(Row(number, word, tag))
         else:
@@ -101,19 +100,13 @@ def write(documents: Sequence[Document], scheme: str, repairs: Repairs) -> str:
     writer.writerow(["sentence", "word", "tag"])
     for number, (document, pairs) in enumerate(tagged_words(documents, scheme, repairs), 1):
         name = str(document.id if ids_tell_apart else number)
-        writer.writerows(
-            [f"'{cell}" if _FORMULA.match(cell) else cell for cell in (name, *pair)] for pair in pairs
-        )
+        writer.writerows(map(as_plain_cell, (name, *pair)) for pair in pairs)
     # Excel needs the mark to read the file as UTF-8.
     return f"\ufeff{text.getvalue()}"
 
 
 def _id_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name)
-
-
-def _unescaped(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def _find_table(file: CorpusFile) -> _Table | None:

@@ -74,8 +74,6 @@ class Batcher:
             begin = self._tags[f"B-{label}"]
             allowed[start:end] = 0
             allowed[start, begin] = allowed[start + 1 : end, begin + 1] = 1
-        if example.unknown:
-            allowed[list(example.unknown)] = 1
 
     def _add_words(self, examples: Iterable[Example]) -> None:
         distinct = dict.fromkeys(chain.from_iterable(example.words for example in examples))

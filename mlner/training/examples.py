@@ -21,8 +21,6 @@ class Example:
     corpus: int = 0
     # Labels that the corpus does not give: a word outside its spans may still be one of these.
     unlabelled: tuple[str, ...] = ()
-    # Words whose tag is not known at all.
-    unknown: frozenset[int] = frozenset()
 
 
 def examples_from(documents: Iterable[Document], language: str = "") -> list[Example]:

@@ -157,6 +157,7 @@ def test_cmee_il_annotations_are_scored(write):
     assert (report.precision, report.recall) == (100, 50)
 
 
+@pytest.mark.filterwarnings("default::mlner.DataWarning")
 def test_json_is_all_that_goes_to_standard_output(write, capsys):
     gold, run = write("gold.conll", GOLD), write("run.txt", ORPHANS)
     assert main(["evaluate", gold, "--submission", run, "--against", gold, "--json", "--errors"]) == 0

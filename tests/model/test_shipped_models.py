@@ -137,7 +137,8 @@ def test_a_document_shows_its_entities_and_its_text_stays_text():
     document = mlner.predict("<img src=x onerror=1> \x1b[2J " + POST)
     assert "[Virat Kohli PER] [Mumbai LOC]" in str(document)
     assert "\x1b[2J" not in document.highlighted()
-    assert "&lt;img" in document._repr_html_()
+    assert document._repr_html_().count("&lt;") == 1
+    assert "<img" not in document._repr_html_()
     assert "<mark" in document._repr_html_()
 
 

@@ -1,7 +1,9 @@
 """The card of a shipped model: what it learnt from, on what terms, and how well it does."""
 
+import warnings
 from collections.abc import Sequence
 
+from mlner.errors import DataWarning
 from mlner.evaluation.api import evaluate
 from mlner.model.tagger import Tagger
 from mlner.pairs import BASE, pair_settings
@@ -59,7 +61,10 @@ def _scores(tagger: Tagger, recipe: Recipe, pairs: Sequence[str], kind: str) -> 
     files = [file for pair in pairs if (file := recipe.data.path / kind / f"{pair}.dev.jsonl").exists()]
     if not files:
         return ""
-    report = evaluate(files, model=tagger)
+    with warnings.catch_warnings():
+        # The table shows which types a dev file lacks.
+        warnings.simplefilter("ignore", DataWarning)
+        report = evaluate(files, model=tagger)
     rows = [
         f"| {label} | {score.gold} | {score.precision:.1f} | {score.recall:.1f} | {score.f1:.1f} |\n"
         for label, score in (report.per_type | {"All": report.overall}).items()

@@ -1,7 +1,7 @@
 """One base on all the pairs, then each pair tuned from it with the big tables frozen."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
@@ -28,7 +28,7 @@ BASE_SETTINGS = Settings(
     epochs=12, batch_size=64, table_rows=2**18, table_width=48, vocabulary_limit=0, augment=0.5
 )
 PAIR_SETTINGS = replace(
-    BASE_SETTINGS, epochs=3, learning_rate=0.0007, table_rate=0.0, vocabulary_limit=12_000
+    BASE_SETTINGS, epochs=2, learning_rate=0.0007, table_rate=0.0, vocabulary_limit=12_000, augment=0.25
 )
 _HELD_BACK = 0.04
 _CORPUS_SHARE, _ROMANIZED_SHARE = 0.3, 0.5
@@ -70,7 +70,9 @@ class Recipe:
     ) -> tuple[StoredNetwork, History]:
         train, held_back = self.examples_of([pair])
         start = inherited_network(base, train, LABELS, pair, normalizer, settings)
-        return self._fit(start, settings, train, held_back, [], checkpoint)
+        # Real posts count twice: the other sentences are full of names, and teach that a rare word is one.
+        real = _among(train, self._real)
+        return self._fit(start, settings, train + real, held_back, [], checkpoint)
 
     def examples_of(self, pairs: Sequence[str]) -> tuple[list[Example], list[Example]]:
         """(train, held back). The held-back posts stop training and scale the scores, so no dev file does."""
@@ -93,11 +95,15 @@ class Recipe:
 
     @cached_property
     def _split(self) -> tuple[list[Example], list[Example]]:
-        posts = [item for pair in self.pairs for item in (*self.data.real_posts(pair), *self._written[pair])]
+        posts = [item for pair in self.pairs for item in (*self._real[pair], *self._written[pair])]
         train, held_back = split_off(self._without_withheld(posts), _HELD_BACK, seed=0)
         return train + self._without_withheld(
             [item for pair in self.pairs for item in self.data.wiki(pair)]
         ), held_back
+
+    @cached_property
+    def _real(self) -> dict[str, list[Example]]:
+        return {pair: self.data.real_posts(pair) for pair in self.pairs}
 
     @cached_property
     def _written(self) -> dict[str, list[Example]]:
@@ -133,8 +139,7 @@ class Recipe:
         checkpoint: Checkpoint,
     ) -> tuple[StoredNetwork, History]:
         # The written posts have the most varied frames, so they make half of the templates.
-        own = {id(item) for items in self._written.values() for item in items}
-        written = [item for item in train if id(item) in own]
+        written = _among(train, self._written)
 
         def extras(random: Random) -> list[Example]:
             count = round(settings.augment * len(train) / 2)
@@ -162,3 +167,8 @@ class Recipe:
             for item in examples
             if all(self._allowed(item.words[start:end]) for start, end, label in item.spans if label == "PER")
         ]
+
+
+def _among(examples: Sequence[Example], by_pair: Mapping[str, Sequence[Example]]) -> list[Example]:
+    members = {id(item) for items in by_pair.values() for item in items}
+    return [item for item in examples if id(item) in members]

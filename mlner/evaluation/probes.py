@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from mlner.errors import InputError
 from mlner.formats.corpus_file import CorpusFile, FilePath, excerpt
@@ -128,7 +129,7 @@ def _read_names(path: FilePath) -> list[Name]:
                 number,
                 f"{excerpt(line)} is not one name and one group. Give both, and quote any {separator!r}.",
             )
-        names.append(Name(text, spellings.setdefault(group.casefold(), group)))
+        names.append(Name(text, spellings.setdefault(normalize("NFKC", group).casefold(), group)))
     if not names:
         raise InputError(f"{file.name} has no names. {remedy}")
     file.repairs.warn()

@@ -52,8 +52,8 @@ def _objects(value: Any) -> list[Record]:
 
 def _document(task: Record, results: list[Record], file: CorpusFile, line: int) -> Document:
     data = task["data"] if isinstance(task.get("data"), dict) else {}
-    strings = [value for value in data.values() if isinstance(value, str)]
-    text = strings[0] if len(strings) == 1 else value_of(data, "text")
+    strings = [value for value in data.values() if isinstance(value, str) and value != id_of(data)]
+    text = strings[0] if len(strings) == 1 and "text" not in data else value_of(data, "text")
     if not isinstance(text, str):
         raise file.error(line, 'the task has no "text" in its "data". Name the labelled field "text".')
     entities = []

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from unicodedata import normalize
 
 import numpy as np
 
@@ -36,7 +37,7 @@ def make_profile(words: Iterable[str]) -> bytes:
 def _features(words: list[str]) -> Hashes:
     # Mentions, links and hashtags say little about the language around them.
     kept = ["" if word.startswith(("@", "#")) or "/" in word else f" {word.lower()} " for word in words]
-    codes = hashing.code_points(kept, 16)
+    codes = hashing.code_points([normalize("NFC", word) for word in kept], 16)
     hashes = np.column_stack([hashing.whole(codes), hashing.ngrams(codes, 3, _TRIPLES)])
     return hashing.buckets(hashes + _SALTS, _BUCKETS) * (codes[:, 1 : _TRIPLES + 2] != 0)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 
@@ -37,7 +38,9 @@ class WordForms:
 
     @classmethod
     def of(cls, tokens: Sequence[str], sound: Normalizer) -> "WordForms":
-        words = [word if len(word) <= _LONGEST else word[: _LONGEST - 8] + word[-8:] for word in tokens]
+        # Keyboards differ in whether a vowel sign or a nukta letter is one code point or two.
+        words = [word if word.isascii() else normalize("NFC", word) for word in tokens]
+        words = [word if len(word) <= _LONGEST else word[: _LONGEST - 8] + word[-8:] for word in words]
         kinds = [0] * len(words)
         parts = {}
         for index in [index for index, word in enumerate(words) if not word.isalpha()]:

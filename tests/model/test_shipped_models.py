@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import unicodedata
 from statistics import fmean
 
 import pytest
@@ -79,6 +80,17 @@ def test_any_batch_gives_each_post_its_own_result_with_true_offsets(posts):
             assert post[entity.start : entity.end] == entity.text
             assert 0 <= entity.score <= 1
             assert entity.score == pytest.approx(other.score, abs=0.0011)
+
+
+@pytest.mark.parametrize("post", ["കൊച്ചിയിൽ മോഹൻലാൽ വന്നു", "கோவையில் தோனி", "ಮೈಸೂರಿಗೆ ಹೋಗು", "Zoë Kravitz aayi"])
+def test_composed_and_decomposed_letters_give_the_same_result(post):
+    def result(form):
+        document = mlner.predict(unicodedata.normalize(form, post))
+        entities = [(unicodedata.normalize("NFC", item.text), item.score) for item in document.entities]
+        return document.language, entities
+
+    assert result("NFC")[1]
+    assert result("NFC") == result("NFD")
 
 
 def test_a_repeated_name_has_the_offsets_of_each_place():

@@ -100,5 +100,6 @@ def open_graph(graph: bytes) -> onnxruntime.InferenceSession:
     # The matrices are too small for threads to pay; more cores are used through worker processes.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    options.enable_mem_pattern = False
+    # Each of the ten shipped graphs would keep the memory of its largest batch.
+    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

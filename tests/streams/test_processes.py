@@ -23,6 +23,8 @@ PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subproce
 @pytest.fixture
 def start():
     processes = []
+    # A suite that is run in the background ignores Ctrl-C, and its children would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def start(*arguments, **options):
         process = subprocess.Popen([*COMMAND, *arguments], **{**PIPES, **options})

@@ -54,12 +54,11 @@ def scores(data: Path, pair: str, tag_tokens: TagTokens) -> dict[str, float]:
     return found
 
 
-def peer_scores(recipe: Recipe, pair: str, peer: str, work: Path, spacy_epochs: int) -> dict[str, float]:
+def peer_scores(recipe: Recipe, pair: str, peer: str, spacy_epochs: int) -> dict[str, float]:
     train, held_back = map(documents, recipe.examples_of([pair]))
     if peer == "CRFsuite":
         return scores(recipe.data.path, pair, CrfSuite().fit(train).tag_tokens)
     spacy = SpacyNer(epochs=spacy_epochs).fit(train, held_back)
-    spacy.save(work / f"spacy.{pair}")
     return scores(recipe.data.path, pair, spacy.tag_tokens)
 
 
@@ -115,13 +114,12 @@ def main() -> None:
     parser.add_argument("--spacy-epochs", type=int, default=5)
     arguments = parser.parse_args()
     data, work = arguments.data, arguments.work
-    work.mkdir(parents=True, exist_ok=True)
     recipe = Recipe(DataFolder(data), PAIRS, builtin_names())
     peers = {
         peer: {
             pair: harness.kept(
                 work / f"{peer}.{pair}.json",
-                partial(peer_scores, recipe, pair, peer, work, arguments.spacy_epochs),
+                partial(peer_scores, recipe, pair, peer, arguments.spacy_epochs),
             )
             for pair in PAIRS
         }

@@ -114,17 +114,6 @@ class SpacyNer:
             for doc in self.nlp.pipe(self._doc(words) for words in sentences)
         ]
 
-    def save(self, folder: str | Path) -> None:
-        self.nlp.to_disk(folder)
-
-    @classmethod
-    def load(cls, folder: str | Path) -> Self:
-        import spacy
-
-        peer = cls()
-        peer.nlp = spacy.load(folder)
-        return peer
-
     def _doc(self, words: Sequence[str], tags: list[str] | None = None) -> "Doc":
         from spacy.tokens import Doc
 

@@ -68,7 +68,7 @@ class Decoder:
         padded = np.full((steps + 1, tags, count), IMPOSSIBLE, dtype=np.float32)
         padded[:, 0] = 0
         np.copyto(padded[:-1], emissions.transpose(0, 2, 1), where=np.arange(steps)[:, None, None] < lengths)
-        paths = self._viterbi(padded.copy())
+        paths = self._viterbi(padded)
 
         sentences, times = np.nonzero(paths.T)
         if not len(times):
@@ -93,7 +93,8 @@ class Decoder:
             sentences[firsts], times[firsts], times[lasts] + 1, path[firsts] // 2, probabilities
         )
 
-    def _viterbi(self, best: Floats) -> Ints:
+    def _viterbi(self, emissions: Floats) -> Ints:
+        best = emissions.copy()
         steps = self._transitions[:, :, None]
         best[0] += steps[0]
         for before, here in pairwise(best):

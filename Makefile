@@ -12,6 +12,7 @@ lint: .venv/installed
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+	.venv/bin/lint-imports
 
 .venv-demo/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv-demo

@@ -10,7 +10,7 @@ from peers import CrfSuite, SpacyNer
 
 import mlner
 from mlner import Document
-from mlner.evaluation.audit import builtin_names
+from mlner.evaluation.audit.api import builtin_names
 from mlner.pairs import known_pairs, pair_normalizer
 from mlner.tags import from_bio
 from mlner.training.examples import Example

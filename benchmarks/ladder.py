@@ -8,7 +8,7 @@ from typing import Any
 import harness
 
 import mlner
-from mlner.plotting import new_figure
+from mlner.output.plotting import new_figure
 
 BOTTOM = {
     "characters": "none",

@@ -57,10 +57,10 @@ def network_rate(data: Path) -> float:
     import numpy as np
 
     from mlner.model.decoding import length_buckets
-    from mlner.model.network_tagger import DECODER, open_graph
+    from mlner.model.network.runtime import DECODER, open_graph
 
     lengths = np.array([len(split_words(post)) for post in read_posts(data)], dtype=np.int32)
-    graph = open_graph(mlner.load("hi-en").folder.read(DECODER))
+    graph = open_graph(mlner.load("hi-en").folders[0].read(DECODER))
     width = graph.get_inputs()[0].shape[2]
     vectors = np.random.default_rng(0).random(max(4096, lengths.max()) * width, dtype=np.float32)
     feeds = []

@@ -8,18 +8,18 @@ from mlner.errors import DataWarning, InputError, MissingExtraError, MlnerError,
 from mlner.pairs import normalize
 
 if TYPE_CHECKING:
-    from mlner.evaluation.api import evaluate
-    from mlner.evaluation.audit import audit
-    from mlner.evaluation.check import check
-    from mlner.evaluation.comparison import compare
-    from mlner.evaluation.report import Report
-    from mlner.evaluation.scoring import score
+    from mlner.evaluation.audit.api import audit
+    from mlner.evaluation.check.api import check
+    from mlner.evaluation.scoring.api import evaluate
+    from mlner.evaluation.scoring.comparison import compare
+    from mlner.evaluation.scoring.matching import score
+    from mlner.evaluation.scoring.report import Report
     from mlner.formats.corpus import read_corpus, write_corpus
-    from mlner.model.loading import load
-    from mlner.model.name_list import NameList
-    from mlner.model.tagger import Tagger
-    from mlner.prediction import predict
-    from mlner.streaming.reading import read_posts
+    from mlner.names.name_list import NameList
+    from mlner.pipeline.api import predict
+    from mlner.pipeline.loading import load
+    from mlner.pipeline.tagger import Tagger
+    from mlner.sources.reading import read_posts
     from mlner.submission import submit
     from mlner.training.api import train
     from mlner.training.cross_validation import cross_validate
@@ -28,21 +28,21 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that each command pays only for what it needs.
 _HOMES = {
-    "NameList": "mlner.model.name_list",
-    "Report": "mlner.evaluation.report",
-    "Tagger": "mlner.model.tagger",
-    "audit": "mlner.evaluation.audit",
-    "check": "mlner.evaluation.check",
-    "compare": "mlner.evaluation.comparison",
+    "NameList": "mlner.names.name_list",
+    "Report": "mlner.evaluation.scoring.report",
+    "Tagger": "mlner.pipeline.tagger",
+    "audit": "mlner.evaluation.audit.api",
+    "check": "mlner.evaluation.check.api",
+    "compare": "mlner.evaluation.scoring.comparison",
     "cross_validate": "mlner.training.cross_validation",
-    "evaluate": "mlner.evaluation.api",
+    "evaluate": "mlner.evaluation.scoring.api",
     "read_corpus": "mlner.formats.corpus",
     "submit": "mlner.submission",
     "write_corpus": "mlner.formats.corpus",
-    "load": "mlner.model.loading",
-    "predict": "mlner.prediction",
-    "read_posts": "mlner.streaming.reading",
-    "score": "mlner.evaluation.scoring",
+    "load": "mlner.pipeline.loading",
+    "predict": "mlner.pipeline.api",
+    "read_posts": "mlner.sources.reading",
+    "score": "mlner.evaluation.scoring.matching",
     "train": "mlner.training.api",
 }
 

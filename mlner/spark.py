@@ -11,14 +11,14 @@ from pathlib import Path
 
 from mlner.document import Document
 from mlner.errors import InputError, needs_extra
-from mlner.formats.names import read_names
-from mlner.model.batching import batches
 from mlner.model.folder import MANIFEST, ModelFolder
-from mlner.model.loading import Model, load
-from mlner.model.name_list import NameList, Names
-from mlner.model.routing import AUTO
-from mlner.model.tagger import Options
+from mlner.names.name_file import read_names
+from mlner.names.name_list import NameList, Names
 from mlner.pairs import BASE, languages_folder
+from mlner.pipeline.batching import batches
+from mlner.pipeline.loading import Model, load
+from mlner.pipeline.steps import Options
+from mlner.pipeline.tagger import AUTO
 
 with needs_extra("spark", "mlner.spark"):
     import pandas as pd

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mlner.errors import DataWarning, InputError, ModelError
-from mlner.formats import cmee_il, conll, gluecos, iecsil, json_records
-from mlner.formats.corpus_file import CorpusFile, FilePath, check_output, encode, write_file
+from mlner.files import json_records
+from mlner.files.corpus_file import CorpusFile, FilePath, check_output, encode, write_file
+from mlner.files.repairs import Repairs
+from mlner.formats import cmee_il, conll, gluecos, iecsil
 from mlner.formats.label_spellings import spelling_among
-from mlner.formats.repairs import Repairs
 from mlner.formats.schemes import FileScheme, Sentence, is_outside, to_tags
-from mlner.model.loading import Model, load
-from mlner.model.routing import AUTO
-from mlner.model.tagger import Tagger
 from mlner.pairs import known_pairs, pair_name
+from mlner.pipeline.loading import Model, load
+from mlner.pipeline.tagger import AUTO, Tagger
 from mlner.tags import OUTSIDE, from_bio
 
 TASKS = ("iecsil", "gluecos", "cmee-il", "conll")

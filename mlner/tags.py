@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 OUTSIDE = "O"
+# The types of the shipped models.
+SHIPPED_LABELS = ("PER", "ORG", "LOC", "WORK", "EVENT", "PRODUCT")
 
 
 class Span(NamedTuple):
@@ -14,14 +16,23 @@ class Span(NamedTuple):
     label: str
 
 
+class ScoredSpan(NamedTuple):
+    """A predicted Span, with the probability that it is right."""
+
+    start: int
+    end: int
+    label: str
+    score: float
+
+
 def bio_tags(labels: Iterable[str]) -> list[str]:
     """A model's tags in the order of its outputs: O, then B and I for each label."""
     return [OUTSIDE, *(f"{prefix}-{label}" for label in labels for prefix in "BI")]
 
 
-def to_bio(spans: Iterable[Span], length: int) -> list[str]:
+def to_bio(spans: Iterable[Span | ScoredSpan], length: int) -> list[str]:
     tags = [OUTSIDE] * length
-    for start, end, label in spans:
+    for start, end, label, *_ in spans:
         tags[start:end] = [f"B-{label}"] + [f"I-{label}"] * (end - start - 1)
     return tags
 

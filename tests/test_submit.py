@@ -7,8 +7,9 @@ import pytest
 from mlner import DataWarning, Document, InputError, ModelError
 from mlner.cli import main
 from mlner.formats.submissions import read_submission
-from mlner.model.tagger import Tagged, Tagger
+from mlner.pipeline.tagger import Tagged, Tagger
 from mlner.submission import submit
+from mlner.tags import ScoredSpan
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -31,7 +32,7 @@ class ListTagger(Tagger):
         for index, word in enumerate(words):
             if label := self.words.get(word):
                 start = spans.pop()[0] if spans and spans[-1][1:3] == (index, label) else index
-                spans.append((start, index + 1, label, 1.0))
+                spans.append(ScoredSpan(start, index + 1, label, 1.0))
         return spans
 
 

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from mlner.errors import needs_extra
-from mlner.evaluation.audit import audit
-from mlner.model.routing import AUTO
+from mlner.evaluation.audit.api import audit
+from mlner.pipeline.tagger import AUTO
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.heat_map:
         with needs_extra("plot", "A heat map"):
-            from mlner.evaluation.heat_map import check_path
+            from mlner.evaluation.audit.heat_map import check_path
         inputs = filter(None, (arguments.groups, arguments.templates))
         check_path(arguments.heat_map, inputs=inputs, overwrite=arguments.overwrite)
     report = audit(

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from mlner.evaluation.check import check
+from mlner.evaluation.check.api import check
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 import argparse
 import sys
 
+from mlner.files.corpus_file import encode
 from mlner.formats.corpus import FORMATS, corpus_text, read_corpus, write_corpus
-from mlner.formats.corpus_file import encode
 from mlner.formats.schemes import SCHEMES, scheme_name
 
 

@@ -12,17 +12,16 @@ from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from mlner.cli.post_stream import SOME_BAD_RECORDS, PostStream, add_input_arguments
-from mlner.counting import EntityCounter, NameCount, undercount_note
+from mlner.counting.counts import EntityCounter, NameCount, undercount_note
 from mlner.document import Document
 from mlner.errors import InputError
-from mlner.formats.corpus_file import check_output, write_file
-from mlner.formats.post_dates import day_of
-from mlner.formats.post_fields import DATE_NAMES
-from mlner.formats.results import csv_lines, encode
+from mlner.files.corpus_file import check_output, write_file
+from mlner.files.tally import counted
 from mlner.highlight import printable
-from mlner.model.batching import Batches, batches
-from mlner.model.workers import tag_batches
-from mlner.streaming.tally import counted
+from mlner.output.results import csv_lines, encode
+from mlner.pipeline.batching import Batches, batches
+from mlner.sources.post_dates import day_of
+from mlner.sources.post_fields import DATE_NAMES
 
 _UNDATED = "undated"
 _SPELLINGS_IN_TABLE = 6
@@ -79,7 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
     source = untagged(batches(posts, live=stream.live))
     interruption = None
     try:
-        with closing(tag_batches(stream.tagger, source, stream.options, arguments.workers)) as tagged:
+        with closing(stream.tagger.tag_batches(source, stream.options, arguments.workers)) as tagged:
             for batch in tagged:
                 count(batch)
     except KeyboardInterrupt as raised:
@@ -138,7 +137,7 @@ def _check_outputs(arguments: argparse.Namespace, stream: PostStream) -> None:
     if arguments.chart:
         if not arguments.chart.lower().endswith(_CHART_SUFFIXES) or arguments.chart == arguments.output:
             raise InputError(f"Give the chart a name of its own that ends in {', '.join(_CHART_SUFFIXES)}.")
-        import_module("mlner.count_chart")
+        import_module("mlner.counting.chart")
 
 
 def _write(counter: EntityCounter, arguments: argparse.Namespace, *, by_day: bool) -> None:
@@ -155,7 +154,7 @@ def _write(counter: EntityCounter, arguments: argparse.Namespace, *, by_day: boo
         sys.stdout.buffer.write(encode(text))
         sys.stdout.flush()
     if arguments.chart:
-        from mlner.count_chart import draw_counts
+        from mlner.counting.chart import draw_counts
 
         path, image = Path(arguments.chart).expanduser(), BytesIO()
         figure = draw_counts(counter.most_common() if by_day else names, arguments.top or None)

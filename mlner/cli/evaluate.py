@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from mlner.errors import InputError
-from mlner.evaluation.api import evaluate
-from mlner.evaluation.comparison import compare
-from mlner.evaluation.report import Report
-from mlner.evaluation.scoring import MODES, TASK_MODES
+from mlner.evaluation.scoring.api import evaluate
+from mlner.evaluation.scoring.comparison import compare
+from mlner.evaluation.scoring.matching import MODES, TASK_MODES
+from mlner.evaluation.scoring.report import Report
+from mlner.files.corpus_file import check_output
 from mlner.formats.corpus import read_corpus
-from mlner.formats.corpus_file import check_output
 
 _WITH_FOLDS = ("language", "preset", "start", "epochs")
 _WITHOUT_FOLDS = ("model", "submission", "against", "train", "min_score")

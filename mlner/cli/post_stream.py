@@ -8,16 +8,16 @@ from time import monotonic
 
 from mlner.document import Document
 from mlner.errors import InputError
-from mlner.formats.names import read_names
-from mlner.formats.post_fields import Fields
+from mlner.files.tally import Tally, counted
+from mlner.files.text_source import STDIN, file_status, is_live
 from mlner.highlight import printable
-from mlner.model.loading import load
-from mlner.model.name_list import NameList
-from mlner.model.tagger import Options
-from mlner.model.workers import check_workers
-from mlner.streaming.reading import INPUT_FORMATS, read_files
-from mlner.streaming.tally import Tally, counted
-from mlner.streaming.text_source import STDIN, file_status, is_live
+from mlner.names.name_file import read_names
+from mlner.names.name_list import NameList
+from mlner.pipeline.loading import load
+from mlner.pipeline.steps import Options
+from mlner.pipeline.workers import check_workers
+from mlner.sources.post_fields import Fields
+from mlner.sources.reading import INPUT_FORMATS, read_files
 
 SOME_BAD_RECORDS = 1
 _SECONDS_BEFORE_PROGRESS = 2

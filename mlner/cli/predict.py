@@ -15,13 +15,12 @@ import mlner
 from mlner.cli.post_stream import PostStream, add_input_arguments
 from mlner.document import Document
 from mlner.errors import InputError
-from mlner.formats.results import FORMAT_BY_SUFFIX, OUTPUT_FORMATS, ResultFormat
-from mlner.model.batching import batches
+from mlner.files.tally import counted
 from mlner.model.folder import MANIFEST
-from mlner.model.workers import tag_batches
+from mlner.output.output_file import OutputFile
+from mlner.output.results import FORMAT_BY_SUFFIX, OUTPUT_FORMATS, ResultFormat
 from mlner.pairs import languages_folder
-from mlner.streaming.output_file import OutputFile
-from mlner.streaming.tally import counted
+from mlner.pipeline.batching import batches
 
 Write = Callable[[bytes, Sequence[Document]], None]
 
@@ -101,7 +100,7 @@ def _tag(
     *,
     on_terminal: bool,
 ) -> None:
-    tagged = tag_batches(stream.tagger, batches(posts, live=stream.live), stream.options, arguments.workers)
+    tagged = stream.tagger.tag_batches(batches(posts, live=stream.live), stream.options, arguments.workers)
     unseen = list(result_format.columns) if arguments.keep else []
     try:
         with closing(tagged):
@@ -121,7 +120,7 @@ def _tag(
 def _labels(stream: PostStream) -> list[str]:
     labels = [*stream.tagger.labels, *stream.names.values()]
     if stream.options.rules:
-        from mlner.model.rule_entities import LABELS
+        from mlner.rules.grammar import LABELS
 
         labels += LABELS
     return list(dict.fromkeys(labels))

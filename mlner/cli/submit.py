@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 
 from mlner.errors import InputError
-from mlner.model.routing import AUTO
 from mlner.pairs import known_pairs, pair_name
+from mlner.pipeline.tagger import AUTO
 from mlner.submission import TASKS, submit
 
 

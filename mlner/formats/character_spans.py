@@ -8,8 +8,8 @@ from typing import Any
 import regex
 
 from mlner.document import Document, Entity
-from mlner.formats.corpus_file import CorpusFile, excerpt
-from mlner.formats.json_records import value_of
+from mlner.files.corpus_file import CorpusFile, excerpt
+from mlner.files.json_records import value_of
 
 INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Cf}\ufe0e\ufe0f]*")
 

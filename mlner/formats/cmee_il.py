@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from mlner.document import Document, Entity
 from mlner.errors import InputError
+from mlner.files.corpus_file import CorpusFile, excerpt, split_tabs
 from mlner.formats.character_spans import covering_words
-from mlner.formats.corpus_file import CorpusFile, excerpt, split_tabs
 from mlner.formats.schemes import is_tag
 
 USER_ID = "user_id"

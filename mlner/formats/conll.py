@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from mlner.document import Document
 from mlner.errors import InputError
-from mlner.formats.corpus_file import CorpusFile, excerpt, split_tabs
-from mlner.formats.repairs import Repairs
+from mlner.files.corpus_file import CorpusFile, excerpt, split_tabs
+from mlner.files.repairs import Repairs
 from mlner.formats.schemes import Row, Sentence, is_prefixed, is_tag, tagged_words, to_documents
 from mlner.formats.word_table import find_columns
 

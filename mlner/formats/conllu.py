@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from mlner.document import Document
 from mlner.errors import InputError
+from mlner.files.corpus_file import CorpusFile, excerpt
+from mlner.files.repairs import Repairs
 from mlner.formats.conll import ID_COMMENT, tab_separated
-from mlner.formats.corpus_file import CorpusFile, excerpt
-from mlner.formats.repairs import Repairs
 from mlner.formats.schemes import Row, Sentence, is_tag, tagged_words, to_documents
 from mlner.tags import OUTSIDE
 

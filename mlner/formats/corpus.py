@@ -8,19 +8,19 @@ from pathlib import Path
 
 from mlner.document import Document
 from mlner.errors import InputError
+from mlner.files import json_records
+from mlner.files.corpus_file import CorpusFile, FilePath, check_output, encode, write_file
+from mlner.files.repairs import Repairs
 from mlner.formats import (
     cmee_il,
     conll,
     conllu,
     iecsil,
-    json_records,
     label_studio,
     span_lines,
     token_lines,
     word_table,
 )
-from mlner.formats.corpus_file import CorpusFile, FilePath, check_output, encode, write_file
-from mlner.formats.repairs import Repairs
 from mlner.formats.schemes import scheme_name
 
 Source = FilePath | Iterable[FilePath | Document]

@@ -6,8 +6,8 @@ import zlib
 from pathlib import Path
 
 from mlner.errors import InputError
-from mlner.formats.corpus_file import CorpusFile, FilePath
-from mlner.formats.repairs import Repairs
+from mlner.files.corpus_file import CorpusFile, FilePath
+from mlner.files.repairs import Repairs
 
 PREDICTIONS = "Results/NER_EN_HI/test_predictions.txt"
 OUTSIDE = "Other"

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from mlner.document import Document
+from mlner.files.corpus_file import CorpusFile
+from mlner.files.repairs import Repairs
 from mlner.formats import conll
-from mlner.formats.corpus_file import CorpusFile
-from mlner.formats.repairs import Repairs
 from mlner.formats.schemes import tagged_words, to_documents
 
 SENTENCE_END = "newline"

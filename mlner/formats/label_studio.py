@@ -6,10 +6,10 @@ from typing import Any
 
 from mlner.document import Document, Entity
 from mlner.errors import InputError
+from mlner.files.corpus_file import CorpusFile
+from mlner.files.json_records import Record, id_of, records, value_of
+from mlner.files.repairs import Repairs
 from mlner.formats.character_spans import fit_to_words, read_entity
-from mlner.formats.corpus_file import CorpusFile
-from mlner.formats.json_records import Record, id_of, records, value_of
-from mlner.formats.repairs import Repairs
 from mlner.formats.span_lines import other_fields
 
 

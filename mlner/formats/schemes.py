@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from mlner.document import Document
 from mlner.errors import InputError
-from mlner.formats.corpus_file import CorpusFile, excerpt
-from mlner.formats.repairs import Repairs
+from mlner.files.corpus_file import CorpusFile, excerpt
+from mlner.files.repairs import Repairs
 from mlner.tags import OUTSIDE, Span
 
 # The prefix of a lone token, then of the first, a middle and the last token of a longer entity.

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlner.document import Document
+from mlner.files.corpus_file import CorpusFile
+from mlner.files.json_records import Record, as_lines, find_key, id_of, records, value_of
+from mlner.files.repairs import Repairs
 from mlner.formats.character_spans import fit_to_words, read_entity
-from mlner.formats.corpus_file import CorpusFile
-from mlner.formats.json_records import Record, as_lines, find_key, id_of, records, value_of
-from mlner.formats.repairs import Repairs
 from mlner.formats.schemes import EMPTY_ROWS
 from mlner_preprocessing import locate
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from mlner.document import Document, Entity
 from mlner.errors import InputError
-from mlner.formats import cmee_il, gluecos, iecsil, json_records
+from mlner.files import json_records
+from mlner.files.corpus_file import CorpusFile, FilePath, excerpt
+from mlner.files.repairs import Repairs
+from mlner.formats import cmee_il, gluecos, iecsil
 from mlner.formats.character_spans import INVISIBLE
 from mlner.formats.corpus import CMEE_IL, Source, read_corpus, read_file, recognise
-from mlner.formats.corpus_file import CorpusFile, FilePath, excerpt
 from mlner.formats.label_spellings import spelling_among
-from mlner.formats.repairs import Repairs
 from mlner.formats.schemes import EMPTY_ROWS, FileScheme, Row, Sentence
 
 _SAME_TEST_FILE = "Check that both come from the same test file."

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from mlner.document import Document
-from mlner.formats.corpus_file import CorpusFile
-from mlner.formats.json_records import Record, as_lines, find_key, id_of, records, value_of
-from mlner.formats.repairs import Repairs
+from mlner.files.corpus_file import CorpusFile
+from mlner.files.json_records import Record, as_lines, find_key, id_of, records, value_of
+from mlner.files.repairs import Repairs
 from mlner.formats.schemes import Row, Sentence, tagged_words, to_documents
 
 _TOKEN_KEYS = ("tokens", "words")

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from mlner.document import Document
 from mlner.errors import InputError
-from mlner.formats.corpus_file import CorpusFile, excerpt, unquoted
-from mlner.formats.formulas import as_plain_cell, from_plain_cell
-from mlner.formats.repairs import Repairs
+from mlner.files.corpus_file import CorpusFile, excerpt, unquoted
+from mlner.files.formulas import as_plain_cell, from_plain_cell
+from mlner.files.repairs import Repairs
 from mlner.formats.schemes import Row, Sentence, is_tag, tagged_words, to_documents
 
 _SEPARATORS = ",;\t|"

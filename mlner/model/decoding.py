@@ -11,9 +11,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from mlner.model.tables import Floats
-
 IMPOSSIBLE = -1e9
+Floats = NDArray[np.float32]
 Ints = NDArray[np.intp]
 
 

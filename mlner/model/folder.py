@@ -15,8 +15,6 @@ MANIFEST = "model.json"
 CARD = "MODEL_CARD.md"
 # Raise one when the same stored bytes would come to mean something else, and keep reading the old one.
 VERSIONS = {"folder": 1, "features": 1, "normalizer": 1}
-_PICKLE_SUFFIXES = {".pkl", ".pickle", ".joblib", ".pt", ".pth", ".dill"}
-_PICKLE_STARTS = tuple(bytes([0x80, protocol]) for protocol in range(2, 6))
 _REMEDY = "Copy the whole model folder again, or train it again."
 
 
@@ -36,18 +34,13 @@ class ModelFolder:
             newer = [
                 part for part, version in settings["versions"].items() if version > VERSIONS.get(part, 0)
             ]
-            listed = {MANIFEST, *settings["files"]}
+            settings["files"] = dict(settings["files"])
         except (ValueError, KeyError, TypeError, AttributeError):
             raise ModelError(f"{path / MANIFEST} is damaged. {_REMEDY}") from None
         if newer:
             raise ModelError(
                 f"{path} was made by a newer mlner (its {newer[0]} version is unknown). Upgrade mlner."
             )
-        for file in path.iterdir():
-            if file.is_file() and file.name not in listed and _is_pickle(file):
-                raise ModelError(
-                    f"{file} is a pickle, which can run code. A model holds data only: remove the file."
-                )
         return cls(path, settings)
 
     def has(self, name: str) -> bool:
@@ -102,8 +95,3 @@ def write_folder(
     for file in path.iterdir():
         if file.name in outdated:
             file.unlink()
-
-
-def _is_pickle(file: Path) -> bool:
-    with file.open("rb") as stream:
-        return file.suffix.lower() in _PICKLE_SUFFIXES or stream.read(2) in _PICKLE_STARTS

@@ -1,13 +1,11 @@
 """The names that a model was trained on, stored as hashes so that no training text is given away."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from mlner.model.loading import open_folder, shipped_pairs
-from mlner.model.routing import AutoTagger
-from mlner.model.tagger import Tagger
+from mlner.model.folder import ModelFolder
 from mlner_preprocessing import NAME_NORMALIZER
 
 SEEN_NAMES = "seen_names.bin"
@@ -29,12 +27,8 @@ def pack_names(texts: Iterable[str]) -> bytes:
     return np.array(sorted({_hash(text) for text in set(texts)}), dtype=_STORED_AS).tobytes()
 
 
-def read_seen_names(tagger: Tagger) -> SeenNames | None:
-    """For `auto`, the names of all its pairs. None for a model that did not record them."""
-    if isinstance(tagger, AutoTagger):
-        folders = [open_folder(pair) for pair in shipped_pairs()]
-    else:
-        folders = [tagger.folder] if hasattr(tagger, "folder") else []
+def read_seen_names(folders: Sequence[ModelFolder]) -> SeenNames | None:
+    """The names of all these models. None if one did not record them."""
     if not folders or not all(folder.has(SEEN_NAMES) for folder in folders):
         return None
     return SeenNames(b"".join(folder.read(SEEN_NAMES) for folder in folders))

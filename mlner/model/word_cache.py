@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from mlner.model.tables import Floats
+from mlner.model.decoding import Floats
 
 # Small enough for the encoder's intermediate arrays to stay in the processor's cache.
 _CHUNK = 1024

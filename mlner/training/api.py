@@ -11,10 +11,10 @@ from mlner.errors import InputError, needs_extra
 from mlner.formats.corpus import read_corpus
 from mlner.formats.label_spellings import spelling_among
 from mlner.model.folder import check_output, write_folder
-from mlner.model.loading import Model, load
-from mlner.model.routing import PROFILE, make_profile
 from mlner.model.seen_names import SEEN_NAMES
 from mlner.pairs import BASE, pair_name
+from mlner.pipeline.loading import Model, load
+from mlner.pipeline.routing import PROFILE, make_profile
 from mlner.training.card import user_card
 from mlner.training.examples import Example, examples_from, pack_seen_names, split_off
 from mlner.training.history import History, Run
@@ -63,9 +63,9 @@ def train(
 
     with needs_extra("train", "Training"):
         if preset == "crf":
-            from mlner.training.crf_preset import fit_crf
+            from mlner.training.crf.fitting import fit_crf
         else:
-            from mlner.training.fitting import fit_network
+            from mlner.training.network.fitting import fit_network
     checkpoint = None
     if preset == "crf":
         stored, files, history = fit_crf(examples, held_out, labels, language, seed=settings.seed)

@@ -12,14 +12,14 @@ from typing import Any
 
 from mlner.document import Document
 from mlner.errors import DataWarning, InputError
-from mlner.evaluation.api import tag_all
-from mlner.evaluation.display import Block, Displayed, Table
 from mlner.evaluation.duplicates import duplicate_key
-from mlner.evaluation.report import Report
-from mlner.evaluation.scores import total
-from mlner.evaluation.scoring import score
+from mlner.evaluation.scoring.api import tag_all
+from mlner.evaluation.scoring.matching import score
+from mlner.evaluation.scoring.report import Report
+from mlner.evaluation.scoring.scores import total
 from mlner.formats.corpus import Source, read_corpus
 from mlner.model.seen_names import SeenNames, pack_names
+from mlner.output.display import Block, Displayed, Table
 from mlner.training.api import train
 
 

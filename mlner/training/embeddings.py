@@ -8,10 +8,11 @@ import numpy as np
 from gensim.models import FastText, Word2Vec
 
 from mlner.model import hashing
+from mlner.model.decoding import Floats
 from mlner.model.hashing import Hashes
-from mlner.model.tables import Floats, Table
-from mlner.model.vocabulary import RESERVED, Vocabulary
-from mlner.model.word_forms import WordForms
+from mlner.model.network.tables import Table
+from mlner.model.network.vocabulary import RESERVED, Vocabulary
+from mlner.model.network.word_forms import WordForms
 from mlner_preprocessing import SOUND_NORMALIZER
 
 _VECTOR_WIDTH = 61

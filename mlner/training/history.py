@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlner.errors import needs_extra
-from mlner.model.tagger import Tagger
+from mlner.pipeline.tagger import Tagger
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,7 +28,7 @@ class History:
     def plot(self, path: str | Path | None = None) -> "Figure":
         """The learning curve. It shows in a notebook, and is saved if `path` is given."""
         with needs_extra("plot", "A plot"):
-            from mlner.plotting import new_figure
+            from mlner.output.plotting import new_figure
         figure = new_figure(8, 3)
         losses, scores = figure.subplots(1, 2)
         for axes, values, label in ((losses, self.loss, "train"), (losses, self.dev_loss, "dev")):

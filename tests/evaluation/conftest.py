@@ -3,7 +3,8 @@ import re
 import pytest
 
 from mlner import Document, Entity
-from mlner.model.tagger import Tagged, Tagger
+from mlner.pipeline.tagger import Tagged, Tagger
+from mlner.tags import ScoredSpan
 
 
 class ListTagger(Tagger):
@@ -25,7 +26,7 @@ class ListTagger(Tagger):
             ends = range(min(start + 4, len(words)), start, -1)
             end = next((end for end in ends if " ".join(words[start:end]) in self._names), None)
             if end:
-                yield start, end, self._names[" ".join(words[start:end])], self._score
+                yield ScoredSpan(start, end, self._names[" ".join(words[start:end])], self._score)
             start = end or start + 1
 
 

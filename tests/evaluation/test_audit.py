@@ -7,8 +7,8 @@ import pytest
 import mlner
 from mlner import DataWarning, InputError
 from mlner.cli import main
-from mlner.evaluation.audit import builtin_names
-from mlner.evaluation.probes import Name, builtin_templates, names_from, templates_from
+from mlner.evaluation.audit.api import builtin_names
+from mlner.evaluation.audit.probes import Name, builtin_templates, names_from, templates_from
 from mlner.pairs import known_pairs
 
 GROUPS = {"Odia": ["Sasmita Behera", "Bibhuti Sahoo"], "Konkani": ["Shanta Naik", "Uday Kamat"]}
@@ -107,7 +107,7 @@ def test_wrong_options_are_explained(tagger, options, message):
 
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_the_command_prints_recall_and_writes_a_heat_map_once(tagger, write, monkeypatch, capsys):
-    monkeypatch.setattr("mlner.evaluation.audit.load", lambda model: tagger)
+    monkeypatch.setattr("mlner.evaluation.audit.api.load", lambda model: tagger)
     groups = write("names.csv", "name,group\nBibhuti Sahoo,Odia\nUday Kamat,$\\x$\n")
     templates = write("templates.txt", "मेरा नाम {name} है\n")
     command = ["audit", "--groups", groups, "--templates", templates, "--json", "--heat-map", "map.png"]

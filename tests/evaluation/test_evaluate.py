@@ -12,8 +12,8 @@ import mlner
 from mlner import DataWarning, Document, InputError
 from mlner.cli import main
 from mlner.model.folder import ModelFolder, write_folder
-from mlner.model.routing import PROFILE, AutoTagger, make_profile
 from mlner.model.seen_names import SEEN_NAMES, pack_names, read_seen_names
+from mlner.pipeline.routing import PROFILE, AutoTagger, make_profile
 from mlner.tags import Span
 
 NAMES = {"Asha Rao": "PER", "Pune": "LOC", "Jio": "ORG"}
@@ -39,7 +39,7 @@ def test_unseen_recall_comes_from_the_model_folder_or_the_training_data(list_tag
     gold, tagger = posts("[Pune LOC] [Jio ORG] [Goa LOC] [Agra LOC] [Kota LOC]"), list_tagger(NAMES)
     assert mlner.evaluate(gold, model=tagger).unseen_recall is None
     write_folder(tmp_path, {}, {SEEN_NAMES: pack_names(["#puneee"])})
-    tagger.folder = ModelFolder.open(tmp_path)
+    tagger.folders = [ModelFolder.open(tmp_path)]
     assert mlner.evaluate(gold, model=tagger).unseen_recall == 25
     assert (
         mlner.evaluate(gold, model=tagger, train=posts("[goa LOC] [AGRA LOC] [Jio ORG]")).unseen_recall == 50
@@ -47,7 +47,7 @@ def test_unseen_recall_comes_from_the_model_folder_or_the_training_data(list_tag
     assert mlner.evaluate(gold, model=tagger, train=gold).unseen_recall is None
 
 
-def test_auto_has_seen_the_names_of_all_its_pairs(tmp_path, monkeypatch):
+def test_auto_has_seen_the_names_of_all_its_pairs(tmp_path):
     folders = {}
     for pair, name in (("hi-en", "Pune"), ("ta-en", "Salem")):
         write_folder(
@@ -56,9 +56,7 @@ def test_auto_has_seen_the_names_of_all_its_pairs(tmp_path, monkeypatch):
             {SEEN_NAMES: pack_names([name]), PROFILE: make_profile([name])},
         )
         folders[pair] = ModelFolder.open(tmp_path / pair)
-    monkeypatch.setattr("mlner.model.seen_names.shipped_pairs", folders.keys)
-    monkeypatch.setattr("mlner.model.seen_names.open_folder", folders.get)
-    seen = read_seen_names(AutoTagger(folders, mlner.load))
+    seen = read_seen_names(AutoTagger(folders, mlner.load).folders)
     assert [name in seen for name in ("pune", "Salem", "Goa")] == [True, True, False]
 
 
@@ -226,7 +224,8 @@ def test_a_long_post_shows_only_the_words_around_a_mistake(posts):
 
 def test_evaluating_checking_and_auditing_import_no_extra():
     code = (
-        "import sys, mlner.cli.evaluate, mlner.cli.check, mlner.cli.audit, mlner.evaluation.html_report;"
+        "import sys, mlner.cli.evaluate, mlner.cli.check, mlner.cli.audit;"
+        "import mlner.evaluation.scoring.html_report;"
         "print(*{'mlner.training', 'matplotlib', 'sklearn', 'scipy', 'keras', 'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -7,7 +7,7 @@ from seqeval.scheme import IOB2
 
 import mlner
 from mlner import Document, InputError
-from mlner.evaluation.scores import Score, calibration_error, middle_95, resampled_f1
+from mlner.evaluation.scoring.scores import Score, calibration_error, middle_95, resampled_f1
 from mlner.tags import from_bio
 
 pytestmark = pytest.mark.filterwarnings("ignore::mlner.DataWarning")

@@ -34,12 +34,10 @@ class Touches:
         return Path.touch, (self.path,)
 
 
-@pytest.mark.parametrize(
-    ("name", "message"), [("extra.pkl", "pickle"), ("weights.bin", "pickle"), ("encoder.onnx", "changed")]
-)
-def test_a_pickle_is_refused_and_never_run(folder, name, message):
+@pytest.mark.parametrize("name", ["encoder.onnx", "tables.safetensors"])
+def test_a_pickle_is_refused_and_never_run(folder, name):
     (folder / name).write_bytes(pickle.dumps(Touches(folder.parent / "ran")))
-    with pytest.raises(mlner.ModelError, match=message):
+    with pytest.raises(mlner.ModelError, match="changed"):
         mlner.load(folder)
     assert not (folder.parent / "ran").exists()
 

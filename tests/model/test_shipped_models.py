@@ -132,7 +132,7 @@ def test_eight_threads_load_the_model_once_and_get_the_serial_results():
     code = """
 import threading, mlner
 from concurrent.futures import ThreadPoolExecutor
-from mlner.model import loading
+from mlner.pipeline import loading
 loads, load_folder, together = [], loading._load_folder, threading.Barrier(8)
 loading._load_folder = lambda folder: loads.append(folder.path.name) or load_folder(folder)
 posts = [[f"kal Virat Kohli {thread}x{n} Mumbai mein tha" for n in range(50)] for thread in range(8)]

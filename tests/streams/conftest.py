@@ -4,7 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from mlner.cli import main
-from mlner.model.tagger import Tagged, Tagger
+from mlner.pipeline.tagger import Tagged, Tagger
+from mlner.tags import ScoredSpan
 
 
 class CapitalsTagger(Tagger):
@@ -22,7 +23,7 @@ class CapitalsTagger(Tagger):
             raise KeyboardInterrupt
         self.batch_sizes.append(len(sentences))
         spans = [
-            [(at, at + 1, "PER", 0.9) for at, word in enumerate(words) if word[0].isupper()]
+            [ScoredSpan(at, at + 1, "PER", 0.9) for at, word in enumerate(words) if word[0].isupper()]
             for words in sentences
         ]
         return Tagged(["hi-en"] * len(sentences), spans)
@@ -50,4 +51,4 @@ def cli(tagger, monkeypatch, capsysbinary, tmp_path):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr("mlner.model.batching.MOST_POSTS", 3)
+    monkeypatch.setattr("mlner.pipeline.batching.MAX_BATCH_SIZE", 3)

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlner import Entity
-from mlner.counting import EntityCounter
-from mlner.formats.post_dates import day_of
+from mlner.counting.counts import EntityCounter
+from mlner.sources.post_dates import day_of
 
 TWEETS = [
     {"text": "Modi aur Rahul", "created_at": "2024-03-01T20:00:00.000Z"},
@@ -121,7 +121,7 @@ def test_a_chart_is_written_once(cli):
 
 def test_a_chart_writes_names_in_letters_that_its_font_has():
     pytest.importorskip("matplotlib")
-    from mlner.count_chart import draw_counts
+    from mlner.counting.chart import draw_counts
 
     (axes,) = draw_counts(counter_of("मोदी", "मोदी", "Modi", "ரஜினி").most_common()).axes
     assert [label.get_text() for label in axes.get_yticklabels()] == ["Modi", "Rajini"]

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from mlner import Document, Entity
 from mlner.formats.corpus import read_corpus
-from mlner.formats.results import ResultFormat
-from mlner.streaming.output_file import OutputFile
+from mlner.output.output_file import OutputFile
+from mlner.output.results import ResultFormat
 
 OUTPUTS = ["out.jsonl", "out.csv", "out.conll", "out.html", "out.jsonl.gz"]
 

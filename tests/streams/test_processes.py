@@ -13,7 +13,7 @@ import pytest
 
 import mlner
 from mlner import MlnerError
-from mlner.model import workers
+from mlner.pipeline import workers
 
 POSTS = ["kal Virat Kohli Mumbai mein tha", "", "Vijay padam Chennai la semma", "बारिश \ud83d दिल्ली में"]
 COMMAND = [sys.executable, "-m", "mlner"]

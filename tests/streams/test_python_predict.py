@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import mlner
 from mlner import DataWarning, Document, InputError
-from mlner.model import batching
+from mlner.pipeline import batching
 
 
 def reader_threads():
@@ -113,4 +113,6 @@ def test_batches_keep_order_and_are_bounded_by_characters(lengths, live):
     posts = [Document("a" * length, id=str(number)) for number, length in enumerate(lengths)]
     batches = list(batching.batches(posts, live=live))
     assert [post.id for batch in batches for post in batch] == [post.id for post in posts]
-    assert all(sum(len(post.text) for post in batch[:-1]) < batching.MOST_CHARACTERS for batch in batches)
+    assert all(
+        sum(len(post.text) for post in batch[:-1]) < batching.MAX_BATCH_CHARACTERS for batch in batches
+    )

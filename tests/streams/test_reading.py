@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 import mlner
 from mlner import InputError
-from mlner.formats.names import read_names
-from mlner.formats.post_fields import Fields
-from mlner.streaming import json_values, text_source
-from mlner.streaming.reading import read_files
-from mlner.streaming.tally import Tally
+from mlner.files import json_values, text_source
+from mlner.files.tally import Tally
+from mlner.names.name_file import read_names
+from mlner.sources.post_fields import Fields
+from mlner.sources.reading import read_files
 
 reusing_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 WHOLE = "kal Pune mein baarish thi aur Goa mein dhoop"

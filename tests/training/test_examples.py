@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlner
-from mlner.evaluation.audit import builtin_names
+from mlner.evaluation.audit.api import builtin_names
 from mlner.evaluation.duplicates import duplicate_key
 from mlner.pairs import known_pairs, languages_folder
 from mlner.tags import Span

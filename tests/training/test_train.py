@@ -10,7 +10,7 @@ import pytest
 import mlner
 from mlner.cli import main
 from mlner.pairs import languages_folder
-from mlner.training.trainer import Trainer
+from mlner.training.network.trainer import Trainer
 
 POSTS = mlner.read_corpus(languages_folder() / "hi-en/corpus/train.jsonl")[:200]
 TINY = {"start": None, "table_rows": 512, "progress": False, "language": "hi-en"}
@@ -38,7 +38,7 @@ def test_a_new_tag_set_and_language_start_from_the_base_and_stand_alone(tmp_path
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "train.conll"]
 
     moved = shutil.move(output, tmp_path / "elsewhere")
-    monkeypatch.setattr("mlner.model.network_tagger.languages_folder", lambda: tmp_path / "gone")
+    monkeypatch.setattr("mlner.model.network.runtime.languages_folder", lambda: tmp_path / "gone")
     document = mlner.predict("kal Virat Kohli Mumbai mein tha", model=moved)
     assert (document.language, [entity.label for entity in document.entities]) == ("mr-en", ["who", "where"])
 
@@ -104,8 +104,8 @@ def test_the_paper_preset_has_the_published_sizes_and_can_be_trained_further(tmp
     )
     assert len(run.tagger.tag_tokens([["haan"] * 500])[0]) == 500
     again = mlner.train(POSTS[60:120], output=tmp_path / "again", start=run.output, **options)
-    known = run.tagger.featurizer.words.entries
-    assert again.tagger.featurizer.words.entries[: len(known)] == known
+    known = run.tagger.model.featurizer.words.entries
+    assert again.tagger.model.featurizer.words.entries[: len(known)] == known
 
 
 def test_a_model_is_never_overwritten_unasked(tmp_path):

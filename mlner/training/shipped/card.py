@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Sequence
 
 from mlner.errors import DataWarning
-from mlner.evaluation.api import evaluate
-from mlner.model.tagger import Tagger
+from mlner.evaluation.scoring.api import evaluate
 from mlner.pairs import BASE, pair_settings
+from mlner.pipeline.tagger import Tagger
 from mlner.training.shipped.recipe import Recipe
 from mlner.training.shipped.sources import SOURCES
 

@@ -7,7 +7,7 @@ from safetensors import safe_open
 from sentencepiece import sentencepiece_model_pb2
 from sklearn.decomposition import PCA
 
-from mlner.model.tables import Table
+from mlner.model.network.tables import Table
 from mlner.training.embeddings import standardized
 
 _REPOSITORY = "FacebookAI/xlm-roberta-base"

@@ -5,14 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 from mlner.errors import InputError
-from mlner.evaluation.audit import builtin_names
+from mlner.evaluation.audit.api import builtin_names
 from mlner.model.folder import CARD, MANIFEST, ModelFolder, write_folder
-from mlner.model.loading import load
-from mlner.model.network_tagger import TABLES
-from mlner.model.routing import PROFILE, make_profile
+from mlner.model.network.runtime import TABLES
+from mlner.model.network.tables import Pretrained, Tables
 from mlner.model.seen_names import SEEN_NAMES
-from mlner.model.tables import Pretrained, Tables
 from mlner.pairs import BASE, SETTINGS_FILE, known_pairs
+from mlner.pipeline.loading import load
+from mlner.pipeline.routing import PROFILE, make_profile
 from mlner.training.checkpoint import Checkpoint
 from mlner.training.examples import pack_seen_names
 from mlner.training.history import History

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 
-from mlner.model.tables import Pretrained
-from mlner.model.tagger import Tagger
+from mlner.model.network.tables import Pretrained
+from mlner.pipeline.tagger import Tagger
 from mlner.training.augmentation import Augmenter
 from mlner.training.checkpoint import Checkpoint
 from mlner.training.embeddings import pretrain_vectors
 from mlner.training.examples import Example, split_off
 from mlner.training.history import History
+from mlner.training.network.starting_point import fresh_network, inherited_network
+from mlner.training.network.stored_network import StoredNetwork
+from mlner.training.network.trainer import Trainer
 from mlner.training.presets import Settings
 from mlner.training.shipped.data_folder import DataFolder
 from mlner.training.shipped.name_lists import Names, fill_augmenter, hash_names, read_name_lists
 from mlner.training.shipped.pieces import piece_table
 from mlner.training.shipped.sources import LABELS
-from mlner.training.starting_point import fresh_network, inherited_network
-from mlner.training.stored_network import StoredNetwork
-from mlner.training.trainer import Trainer
 from mlner_preprocessing import NAME_NORMALIZER, Normalizer, split_words
 
 # The base has no word vocabulary: its hashed table knows whole words, and each pair adds its own.

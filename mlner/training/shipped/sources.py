@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-LABELS = ["PER", "ORG", "LOC", "WORK", "EVENT", "PRODUCT"]
+from mlner.tags import SHIPPED_LABELS
+
+LABELS = list(SHIPPED_LABELS)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Recall on groups of names."""

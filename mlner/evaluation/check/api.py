@@ -1,0 +1,101 @@
+"""`mlner.check`: what a labelled corpus holds, and what is wrong with it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+
+from mlner.document import Document
+from mlner.errors import InputError
+from mlner.evaluation.check.inconsistencies import find_inconsistencies
+from mlner.evaluation.check.report import CheckReport, Duplicate, Overlap, Split
+from mlner.evaluation.duplicates import duplicate_key
+from mlner.evaluation.scoring.matching import places_by_file
+from mlner.files.repairs import Repair
+from mlner.formats.corpus import Source, read_with_repairs
+
+
+def check(data: Source | Mapping[str, Source], *, limit: int | None = 20) -> CheckReport:
+    """Check files, each of them a split, or a mapping such as {"train": ..., "dev": ...}.
+
+    The report holds every finding, and prints the first `limit` of each kind; None prints all.
+    """
+    if limit is not None and limit < 1:
+        raise InputError(f"limit is {limit}. Use 1 or more.")
+    splits, broken = _read_splits(data)
+    copies = {name: _copies(documents) for name, documents in splits.items()}
+    duplicates = [
+        Duplicate(name, posts, labels_differ=len({_labelling(post) for post in posts}) > 1)
+        for name, by_key in copies.items()
+        for posts in by_key.values()
+        if len(posts) > 1
+    ]
+    overlaps = [
+        Overlap(
+            first, second, [(copies[first][key][0], post) for key in shared for post in copies[second][key]]
+        )
+        for first, second in combinations(splits, 2)
+        if (shared := [key for key in copies[second] if key in copies[first]])
+    ]
+    return CheckReport(
+        splits={name: _counted(documents) for name, documents in splits.items()},
+        broken=broken,
+        duplicates=sorted(duplicates, key=lambda group: (not group.labels_differ, -len(group.posts))),
+        overlaps=overlaps,
+        inconsistencies=find_inconsistencies(_without_repeats(copies.values())),
+        limit=limit,
+    )
+
+
+def _read_splits(data: Source | Mapping[str, Source]) -> tuple[dict[str, list[Document]], list[Repair]]:
+    splits: dict[str, list[Document]] = {}
+    broken: list[Repair] = []
+    if isinstance(data, Mapping):
+        for name, source in data.items():
+            splits[name], repairs = read_with_repairs(source)
+            broken += repairs
+    else:
+        documents, broken = read_with_repairs(data)
+        splits = {
+            file: [documents[place] for place in places] for file, places in places_by_file(documents).items()
+        }
+    if not any(splits.values()):
+        raise InputError("There are no posts to check. Give labelled files or Documents.")
+    # A reader has already named the bad spans of the posts that it read.
+    named = {repair.origin for repair in broken}
+    for document in (document for documents in splits.values() for document in documents):
+        try:
+            document.spans()
+        except InputError as error:
+            if document.origin not in named:
+                broken.append(Repair("span that is unfit for training", document.origin or "", str(error)))
+    return splits, list(broken)
+
+
+def _counted(documents: Sequence[Document]) -> Split:
+    per_type = Counter(entity.label for document in documents for entity in document.entities)
+    return Split(
+        len(documents), sum(len(document.words()) for document in documents), dict(per_type.most_common())
+    )
+
+
+def _copies(documents: Sequence[Document]) -> dict[str, list[Document]]:
+    by_key = defaultdict(list)
+    for document in documents:
+        by_key[duplicate_key(document.words())].append(document)
+    return by_key
+
+
+def _without_repeats(splits: Iterable[dict[str, list[Document]]]) -> list[Document]:
+    """A post that was shared many times should vote for its labels once."""
+    distinct: dict[object, Document] = {}
+    for by_key in splits:
+        for key, posts in by_key.items():
+            for post in posts:
+                distinct.setdefault((key, _labelling(post)), post)
+    return list(distinct.values())
+
+
+def _labelling(document: Document) -> tuple[tuple[str, str], ...]:
+    # Copies may differ in their mentions, so a labelled one is no disagreement.
+    names = (entity for entity in document.entities if not entity.text.startswith("@"))
+    return tuple(sorted((duplicate_key([entity.text]), entity.label) for entity in names))

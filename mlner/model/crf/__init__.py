@@ -1,0 +1,1 @@
+"""The `crf` preset at prediction time."""

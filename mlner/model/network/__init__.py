@@ -1,0 +1,1 @@
+"""The network at prediction time: word features and ONNX Runtime."""

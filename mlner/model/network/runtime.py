@@ -1,0 +1,106 @@
+"""The trained network on ONNX Runtime."""
+
+import json
+import threading
+import weakref
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+import onnxruntime
+import safetensors.numpy
+
+from mlner.errors import ModelError
+from mlner.model.architecture import Architecture
+from mlner.model.decoding import Floats
+from mlner.model.folder import ModelFolder
+from mlner.model.network.features import Featurizer
+from mlner.model.network.tables import Tables
+from mlner.model.network.vocabulary import Vocabulary
+from mlner.model.sequence_model import Sentences, SequenceModel
+from mlner.model.word_cache import WordCache
+from mlner.pairs import BASE, languages_folder
+from mlner_preprocessing import Normalizer
+
+ENCODER, DECODER, TABLES, VOCABULARIES = (
+    "encoder.onnx",
+    "decoder.onnx",
+    "tables.safetensors",
+    "vocabularies.json",
+)
+_CACHED_WORDS = 65_536
+_BUCKETS_A_LOOKUP = 16
+
+# The shipped pairs all read the base's tables, which are held once.
+_open_tables: weakref.WeakValueDictionary[int, Tables] = weakref.WeakValueDictionary()
+_tables_lock = threading.Lock()
+
+
+class NetworkModel(SequenceModel):
+    def __init__(self, folder: ModelFolder) -> None:
+        super().__init__(folder, np.array(folder.settings["transitions"], dtype=np.float32))
+        self.featurizer = read_featurizer(folder)
+        self._encoder = open_graph(folder.read(ENCODER))
+        self._decoder_graph = open_graph(folder.read(DECODER))
+        self._cache = WordCache(self._encode, self._encoder.get_outputs()[0].shape[1], _CACHED_WORDS)
+
+    def emissions(self, buckets: Sequence[Sentences]) -> Iterator[Floats]:
+        # New words are much cheaper to encode many at a time.
+        for at in range(0, len(buckets), _BUCKETS_A_LOOKUP):
+            group = buckets[at : at + _BUCKETS_A_LOOKUP]
+            vectors = self._cache.vectors(chain.from_iterable(group))
+            for sentences in group:
+                lengths = np.array(list(map(len, sentences)), dtype=np.int32)
+                yield self._read(vectors[: lengths.sum()], lengths)
+                vectors = vectors[lengths.sum() :]
+
+    def _read(self, vectors: Floats, lengths: np.ndarray) -> Floats:
+        # Zeros past the end are what the word CNN sees at the edge of any sentence.
+        padded = np.zeros((lengths.max(), len(lengths), vectors.shape[1]), dtype=np.float32)
+        padded.transpose(1, 0, 2)[np.arange(len(padded)) < lengths[:, None]] = vectors
+        return self._decoder_graph.run(None, {"vectors": padded, "lengths": lengths})[0]
+
+    def _encode(self, words: list[str]) -> Floats:
+        return self._encoder.run(None, self.featurizer(words))[0]
+
+
+def read_featurizer(folder: ModelFolder) -> Featurizer:
+    stored = json.loads(folder.read(VOCABULARIES))
+    return Featurizer(
+        Architecture(**folder.settings["architecture"]),
+        Normalizer(stored["normalizer_rules"], stored["letters"]),
+        Normalizer(stored["sound_rules"], stored["letters"]),
+        Vocabulary(stored["words"]),
+        Vocabulary(stored["characters"]),
+        _read_tables(folder),
+    )
+
+
+def _read_tables(folder: ModelFolder) -> Tables:
+    if "base_tables" in folder.settings:
+        beside = folder.path.resolve().parent / BASE
+        base = ModelFolder.open(beside if beside.is_dir() else languages_folder() / BASE)
+        if base.settings["files"].get(TABLES) != folder.settings["base_tables"]:
+            raise ModelError(
+                f"{folder.path} was built on another base. Put the `base` folder it came with beside it."
+            )
+        folder = base
+    if not folder.has(TABLES):
+        return Tables()
+    checksum = folder.settings["files"][TABLES]
+    with _tables_lock:
+        tables = _open_tables.get(checksum)
+        # A user's copy is checked even when the same tables are open already.
+        if tables is None or folder.path.name != BASE:
+            tables = _open_tables[checksum] = Tables.from_arrays(safetensors.numpy.load(folder.read(TABLES)))
+        return tables
+
+
+def open_graph(graph: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # The matrices are too small for threads to pay; more cores are used through worker processes.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    # Each of the ten shipped graphs would keep the memory of its largest batch.
+    options.enable_mem_pattern = options.enable_cpu_mem_arena = False
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

@@ -1,0 +1,132 @@
+"""The big lookup tables, stored in 8 bits and read as floats."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+import sentencepiece
+from numpy.typing import NDArray
+
+from mlner.model import hashing
+from mlner.model.decoding import Floats
+from mlner.model.hashing import Hashes
+from mlner.model.network.word_forms import WordForms
+
+# A word in a name list is a whole name, the first word of one or a later word, for each of six types.
+NAME_TYPES, NAME_ROLES = 6, 3
+_STEM_LENGTHS = slice(3, 12)
+_MOST_PIECES = 6
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of `values * scale`. Row 0 is zeros, and stands for nothing."""
+
+    values: NDArray[np.int8]
+    scale: float
+
+    @classmethod
+    def quantize(cls, rows: Floats) -> "Table":
+        # A few extreme values must not cost all the others their precision.
+        peaks = np.abs(rows).max(axis=1)
+        scale = float(np.quantile(peaks[peaks > 0], 0.9995)) / 127 if peaks.any() else 1.0
+        return cls(np.clip(np.rint(rows / scale), -127, 127).astype(np.int8), scale)
+
+    def rows(self) -> Floats:
+        return self.values * np.float32(self.scale)
+
+    def sum(self, ids: NDArray[np.integer]) -> Floats:
+        """[words, rows a word] to [words, width]. Summed as integers, so the order does not matter."""
+        return self.values.take(ids.T, axis=0).sum(axis=0, dtype=np.int16) * np.float32(self.scale)
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    """What is known of a word without labels: its SentencePiece pieces, its vector, and the name lists."""
+
+    piece_model: bytes
+    pieces: Table
+    vector_keys: Hashes
+    vectors: Table
+    name_keys: Hashes
+    name_flags: Hashes
+
+    @property
+    def group_widths(self) -> list[int]:
+        """The widths of the inputs that `features` puts side by side."""
+        return [2 * self.pieces.values.shape[1], self.vectors.values.shape[1], NAME_TYPES * (NAME_ROLES + 1)]
+
+    def features(self, forms: WordForms) -> Floats:
+        # Names have their own pieces mostly in title case and in Latin letters, whatever was typed.
+        lower = [word.lower() for word in forms.words]
+        title = [word.title() for word in forms.spelt]
+        for index, parts in forms.parts.items():
+            lower[index] = " ".join(parts).lower()
+            title[index] = " ".join(parts).title()
+        vectors = self.vectors.sum(hashing.find(self.vector_keys, forms.key_hashes)[:, None])
+        return np.concatenate([self._piece_vectors(lower + title), vectors, self._names(forms)], axis=1)
+
+    @cached_property
+    def _splitter(self) -> sentencepiece.SentencePieceProcessor:
+        return sentencepiece.SentencePieceProcessor(model_proto=self.piece_model, num_threads=1)
+
+    def _piece_vectors(self, two_spellings: list[str]) -> Floats:
+        pieces = self._splitter.encode(two_spellings)
+        counts = np.fromiter(map(len, pieces), dtype=np.intp, count=len(pieces))
+        flat = np.fromiter(chain(chain.from_iterable(pieces), [0]), dtype=np.intp)
+        places = np.arange(_MOST_PIECES)
+        ids = flat.take((counts.cumsum() - counts)[:, None] + places, mode="clip") * (
+            places < counts[:, None]
+        )
+        means = self.pieces.sum(ids)
+        means /= np.clip(counts, 1, _MOST_PIECES).astype(np.float32)[:, None]
+        return np.concatenate(np.split(means, 2), axis=1)
+
+    def _names(self, forms: WordForms) -> Floats:
+        flags = self.name_flags[hashing.find(self.name_keys, forms.key_hashes)]
+        # Chennaila begins with a listed name.
+        stems = hashing.prefixes(forms.key_codes[:, : _STEM_LENGTHS.stop])[:, _STEM_LENGTHS]
+        has_ending = forms.key_codes[:, _STEM_LENGTHS.start + 1 : _STEM_LENGTHS.stop + 1] != 0
+        stem_flags = np.zeros_like(stems)
+        stem_flags[has_ending] = self.name_flags[hashing.find(self.name_keys, stems[has_ending])]
+        stem_flags &= np.uint32(2**NAME_TYPES - 1)
+        longest = stem_flags.shape[1] - 1 - (stem_flags[:, ::-1] != 0).argmax(axis=1)
+        flags |= stem_flags[np.arange(len(flags)), longest] << np.uint32(NAME_TYPES * NAME_ROLES)
+        return ((flags[:, None] >> np.arange(self.group_widths[2], dtype=np.uint32)) & 1).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Tables:
+    hashed: Table | None = None
+    pretrained: Pretrained | None = None
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        arrays: dict[str, np.ndarray] = {}
+        tables = {"hashed": self.hashed}
+        if pretrained := self.pretrained:
+            tables |= {"pieces": pretrained.pieces, "vectors": pretrained.vectors}
+            arrays["piece_model"] = np.frombuffer(pretrained.piece_model, dtype=np.uint8)
+            arrays |= {name: getattr(pretrained, name) for name in ("vector_keys", "name_keys", "name_flags")}
+        for name, table in tables.items():
+            if table:
+                arrays |= {name: table.values, f"{name}_scale": np.array([table.scale])}
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Tables":
+        def table(name: str) -> Table:
+            return Table(arrays[name], float(arrays[f"{name}_scale"][0]))
+
+        pretrained = None
+        if "pieces" in arrays:
+            pretrained = Pretrained(
+                arrays["piece_model"].tobytes(),
+                table("pieces"),
+                arrays["vector_keys"],
+                table("vectors"),
+                arrays["name_keys"],
+                arrays["name_flags"],
+            )
+        return cls(table("hashed") if "hashed" in arrays else None, pretrained)

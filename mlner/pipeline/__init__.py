@@ -1,0 +1,1 @@
+"""From posts to Documents: the Tagger, loading, routing, batching and workers."""

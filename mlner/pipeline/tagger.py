@@ -1,0 +1,157 @@
+"""What every model can do, given that it can find spans in sentences."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from operator import length_hint
+from os import PathLike
+from typing import Any, NamedTuple, overload
+
+from mlner.document import Document, Entity
+from mlner.errors import InputError
+from mlner.model.folder import ModelFolder
+from mlner.model.sequence_model import Sentences, SequenceModel
+from mlner.names.name_file import read_names
+from mlner.names.name_list import NameList, Names
+from mlner.pipeline.batching import Batches, batches
+from mlner.pipeline.steps import Options
+from mlner.pipeline.workers import check_workers, tag_in_workers
+from mlner.sources.posts import OnError, Post, as_documents, is_one_post
+from mlner.tags import ScoredSpan, to_bio
+from mlner_preprocessing import locate, split_words
+
+AUTO = "auto"
+
+
+class Tagged(NamedTuple):
+    """For each sentence, the pair whose model tagged it and its spans."""
+
+    languages: list[str]
+    spans: list[list[ScoredSpan]]
+
+
+class Tagger(ABC):
+    language: str
+    labels: list[str]
+    # What `mlner.load` takes to give this model again, in another process too.
+    source: str
+    # The model folders that it reads.
+    folders: Sequence[ModelFolder] = ()
+
+    @abstractmethod
+    def find_spans(self, sentences: Sentences) -> Tagged: ...
+
+    @overload
+    def predict(  # type: ignore[overload-overlap]
+        self, posts: Post, *, min_score: float = ..., names: Names | None = ..., rules: bool = ...
+    ) -> Document: ...
+    @overload
+    def predict(
+        self,
+        posts: Iterable[Post],
+        *,
+        min_score: float = ...,
+        names: Names | None = ...,
+        rules: bool = ...,
+        live: bool | None = ...,
+        workers: int = ...,
+        on_error: OnError | None = ...,
+    ) -> Iterator[Document]: ...
+    def predict(
+        self,
+        posts: Post | Iterable[Post],
+        *,
+        min_score: float = 0.0,
+        names: Names | None = None,
+        rules: bool = False,
+        live: bool | None = None,
+        workers: int = 1,
+        on_error: OnError | None = None,
+    ) -> Document | Iterator[Document]:
+        """One post gives a Document; an iterable gives Documents lazily, in order. See `mlner.predict`."""
+        if isinstance(names, str | PathLike):
+            names = read_names(names, self.labels)
+        options = Options(min_score, None if names is None else NameList.of(names), rules)
+        stream: Any = [posts] if isinstance(posts, str | Mapping | Document) else posts
+        if is_one_post(posts):
+            return self.predict_batch(list(as_documents(stream)), options)[0]
+        if live is None:
+            live = length_hint(stream, -1) < 0
+        tagged = self.tag_batches(batches(as_documents(stream, on_error), live=live), options, workers)
+        return (document for batch in tagged for document in batch)
+
+    __call__ = predict
+
+    def tag_batches(self, source: Batches, options: Options, workers: int = 1) -> Batches:
+        """Each batch of `source` tagged, in order, here or in worker processes."""
+        check_workers(workers)
+        if workers > 1:
+            return tag_in_workers(self.source, source, options, workers)
+        return self._tag_here(source, options)
+
+    def _tag_here(self, source: Batches, options: Options) -> Batches:
+        with closing(source):
+            for batch in filter(None, source):
+                yield self.predict_batch(batch, options)
+
+    def predict_batch(self, posts: Sequence[Document], options: Options | None = None) -> list[Document]:
+        """New Documents with the entities found. The ones passed in are left as they are."""
+        steps = options.steps(language_guessed=self.language == AUTO) if options else []
+        sentences = [split_words(post.text) if post.tokens is None else post.words() for post in posts]
+        documents = []
+        for post, words, language, spans in zip(posts, sentences, *self.find_spans(sentences), strict=True):
+            for step in steps:
+                spans = step(spans, post, words, language)
+            entities = _entities(post, words, spans) if spans else []
+            documents.append(
+                Document(post.text, entities, post.id, language, post.fields, post.tokens, post.origin)
+            )
+        return documents
+
+    def tag_tokens(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+        """A BIO tag for each of the caller's own tokens."""
+        sentences = list(sentences)
+        if any(isinstance(sentence, str) for sentence in sentences):
+            raise InputError(
+                'tag_tokens takes a list of token lists, such as [["Modi", "ji"]]. For text, use predict.'
+            )
+        return [
+            to_bio(spans, len(words))
+            for words, spans in zip(sentences, self.find_spans(sentences).spans, strict=True)
+        ]
+
+    def __repr__(self) -> str:
+        return f"<mlner tagger {self.language}: {', '.join(self.labels)}>"
+
+
+class ModelTagger(Tagger):
+    """The tagger of one model folder."""
+
+    def __init__(self, folder: ModelFolder, model: SequenceModel) -> None:
+        self.model = model
+        self.folders = [folder]
+        self.source = str(folder.path.resolve())
+        self.language = folder.settings["language"]
+        self.labels = model.labels
+
+    def find_spans(self, sentences: Sentences) -> Tagged:
+        return Tagged([self.language] * len(sentences), self.model.find_spans(sentences))
+
+
+def _entities(post: Document, words: Sequence[str], spans: Sequence[ScoredSpan]) -> list[Entity]:
+    text, offsets = post.text, post.tokens
+    entities = []
+    for first, last, label, score in spans:
+        opening, closing = words[first], words[last - 1]
+        # Walking the tokens is slow, and words that stand only once in the text need no walk.
+        if (
+            offsets is None
+            and text.find(opening) == text.rfind(opening)
+            and text.find(closing) == text.rfind(closing)
+        ):
+            start, end = text.find(opening), text.find(closing) + len(closing)
+        else:
+            offsets = offsets or locate(text, words[: spans[-1].end])
+            start, end = offsets[first][0], offsets[last - 1][1]
+        entities.append(Entity(text[start:end], label, start, end, score))
+    return entities

@@ -1,0 +1,110 @@
+"""Tagging batches in order, here or in worker processes.
+
+Each worker has its own pair of pipes and one batch at a time. So no thread or lock is shared, and
+when either side dies the other reads an end of file, where a process pool can wait for ever.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections import deque
+from contextlib import ExitStack, closing, suppress
+from typing import IO, cast
+
+from mlner.document import Document, Entity
+from mlner.errors import InputError, MlnerError
+from mlner.pipeline.batching import Batches
+from mlner.pipeline.steps import Options
+
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def check_workers(workers: int) -> None:
+    if workers < 1:
+        raise InputError(f"workers is {workers}. Use 1 or more, up to the number of cores.")
+
+
+def tag_in_workers(source: str, batches: Batches, options: Options, count: int) -> Batches:
+    with closing(batches), ExitStack() as running:
+        idle = deque(running.enter_context(closing(_Worker())) for _ in range(count))
+        for worker in idle:
+            worker.send((source, options))
+        busy: deque[_Worker] = deque()
+        error = None
+        while True:
+            try:
+                batch = next(batches, None)
+            except Exception as raised:
+                batch, error = None, raised
+            if batch:
+                worker = idle.popleft() if idle else busy.popleft()
+                finished = worker.finish()
+                worker.begin(batch)
+                busy.append(worker)
+                if finished:
+                    yield finished
+                continue
+            # The source has ended or is quiet, so no answer may wait for more posts.
+            while busy:
+                idle.append(busy.popleft())
+                yield idle[-1].finish()
+            if batch is None:
+                break
+        if error is not None:
+            raise error
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # Not `multiprocessing`, which would run the caller's script again in each worker.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "mlner.pipeline.worker_process"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            # Ctrl-C goes to the parent alone, which then ends its workers.
+            start_new_session=True,
+        )
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._answers = cast(IO[bytes], self._process.stdout)
+        self._batch: list[Document] = []
+
+    def send(self, request: object) -> None:
+        # A dead worker is reported by `finish`, in its turn, after the results that came before.
+        with suppress(OSError):
+            pickle.dump(request, self._requests)
+            self._requests.flush()
+
+    def begin(self, batch: list[Document]) -> None:
+        self._batch = batch
+        self.send([(post.text, post.tokens) for post in batch])
+
+    def finish(self) -> list[Document]:
+        """The results of the batch in hand, if there is one."""
+        batch, self._batch = self._batch, []
+        if not batch:
+            return []
+        try:
+            answer = pickle.load(self._answers)
+        except (EOFError, pickle.UnpicklingError):
+            self.close()
+            raise MlnerError(
+                f"A worker process ended with status {self._process.returncode}. "
+                "If memory ran out, use fewer workers."
+            ) from None
+        if isinstance(answer, MlnerError):
+            raise answer
+        return [
+            Document(
+                post.text, [Entity(*e) for e in found], post.id, pair, post.fields, post.tokens, post.origin
+            )
+            for post, (pair, found) in zip(batch, answer, strict=True)
+        ]
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._answers.close()
+        with suppress(OSError):
+            self._requests.close()

@@ -1,0 +1,1 @@
+"""Raw posts from files, pipes and Python records."""

@@ -1,0 +1,63 @@
+"""What `predict` takes in Python, as Documents."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from mlner.document import Document
+from mlner.errors import DataWarning, InputError
+from mlner.sources import tweets
+from mlner.sources.post_fields import Fields
+
+Post = str | Mapping[str, Any] | Document
+OnError = Callable[[InputError], object]
+
+_ALL_FIELDS = Fields()
+
+
+def is_one_post(posts: object) -> bool:
+    """False for a collection or stream of posts, and for an API page, however few tweets it has."""
+    if isinstance(posts, str | Document):
+        return True
+    if isinstance(posts, Mapping):
+        found, _ = tweets.unpack(posts, _ALL_FIELDS)
+        return bool(found) and all(found is not value for value in posts.values())
+    if hasattr(posts, "columns"):
+        raise InputError('A table is not a list of posts. Pass table["text"] or table.to_dict("records").')
+    if isinstance(posts, bytes) or not isinstance(posts, Iterable):
+        raise InputError(
+            f"predict takes a text, a tweet dict or an iterable of them, not {type(posts).__name__}. "
+            "For a file, pass mlner.read_posts(path)."
+        )
+    return False
+
+
+def as_documents(posts: Iterable[Post], on_error: OnError | None = None) -> Iterator[Document]:
+    """A Document for each post, and for each tweet of a page. A missing value is an empty post."""
+    notices = 0
+    for number, post in enumerate(posts, 1):
+        if isinstance(post, str):
+            yield Document(post)
+        elif isinstance(post, Document):
+            yield post
+        elif _is_missing(post):
+            yield Document("")
+        else:
+            found = tweets.posts_in(post, _ALL_FIELDS)
+            notices += not found
+            for document in found:
+                if isinstance(document, Document):
+                    yield document
+                    continue
+                problem = f"Post {number}: {str(document).partition('. ')[0]}."
+                if on_error is None:
+                    raise InputError(
+                        f'{problem} Pass texts or dicts with a "text", or on_error=print to skip bad ones.'
+                    )
+                on_error(InputError(problem))
+    if notices:
+        warnings.warn(f"API notices skipped, as they hold no post: {notices:,}.", DataWarning, stacklevel=2)
+
+
+def _is_missing(value: object) -> bool:
+    return value is None or (isinstance(value, float) and value != value) or type(value).__name__ == "NAType"

@@ -1,1 +1,0 @@
-"""Posts from files and pipes, and results to them, in flat memory."""

@@ -1,0 +1,148 @@
+"""The network that a run starts from: new vocabularies, and whatever fits of an earlier model."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from mlner.errors import ModelError
+from mlner.model.network.features import Featurizer
+from mlner.model.network.tables import Pretrained, Table, Tables
+from mlner.model.network.vocabulary import RESERVED, Vocabulary
+from mlner.model.network.word_forms import WordForms
+from mlner.pairs import BASE, pair_normalizer
+from mlner.pipeline.loading import open_folder
+from mlner.pipeline.tagger import Tagger
+from mlner.training.examples import Example
+from mlner.training.network.stored_network import StoredNetwork
+from mlner.training.presets import Settings
+from mlner_preprocessing import SOUND_NORMALIZER, Normalizer
+
+_WORDS, _CHARACTERS = "word_table.embeddings", "character_table.embeddings"
+
+
+def fresh_network(
+    train: Sequence[Example],
+    labels: list[str],
+    language: str,
+    settings: Settings,
+    pretrained: Pretrained | None = None,
+) -> StoredNetwork:
+    shape = settings.architecture
+    hashed = Table(np.zeros((settings.table_rows, settings.table_width), np.int8), 1.0)
+    sound = SOUND_NORMALIZER
+    if shape.pretrained and not pretrained:
+        base = StoredNetwork.read(open_folder(BASE)).featurizer
+        pretrained, sound = base.tables.pretrained, base.sound
+    tables = Tables(hashed if shape.hashed_features else None, pretrained if shape.pretrained else None)
+    empty = Featurizer(shape, pair_normalizer(language), sound, Vocabulary(), Vocabulary(), tables)
+    featurizer = _with_vocabularies(empty, train, settings)
+    return StoredNetwork(
+        language, labels, featurizer, _word2vec(featurizer, train, settings) if settings.word2vec else {}
+    )
+
+
+def inherited_network(
+    tagger: Tagger,
+    train: Sequence[Example],
+    labels: list[str],
+    language: str,
+    normalizer: Normalizer,
+    settings: Settings,
+) -> StoredNetwork:
+    """`tagger`'s network, with its vocabularies grown and its output layer made over for `labels`."""
+    if len(tagger.folders) != 1 or tagger.folders[0].settings["kind"] != "network":
+        raise ModelError(
+            f"Training cannot start from {tagger.source}. Name base, a pair, a network's folder, or none."
+        )
+    earlier = StoredNetwork.read(tagger.folders[0])
+    old = earlier.featurizer
+    # The earlier words can be kept only with the rules that made them.
+    same_words = language == earlier.language or old.normalizer == normalizer
+    kept = old if same_words else replace(old, normalizer=normalizer, words=Vocabulary())
+    featurizer = _with_vocabularies(kept, train, settings)
+
+    weights = dict(earlier.weights)
+    # A new entry starts as UNK, so that the network's first answers are the earlier model's.
+    weights[_WORDS] = weights[_WORDS][np.append(range(RESERVED), kept.words.ids(featurizer.words.entries))]
+    if _CHARACTERS in weights:
+        rows = old.characters.ids(featurizer.characters.entries)
+        weights[_CHARACTERS] = weights[_CHARACTERS][np.append(range(RESERVED), rows)]
+    if labels != earlier.labels:
+        weights |= _output_layer(earlier, _nearest_labels(tagger, train, labels))
+    return StoredNetwork(language, labels, featurizer, weights)
+
+
+def _with_vocabularies(featurizer: Featurizer, train: Sequence[Example], settings: Settings) -> Featurizer:
+    spellings = Counter(chain.from_iterable(example.words for example in train))
+    forms = WordForms.of(list(spellings), featurizer.sound)
+    words: Counter[str] = Counter()
+    characters: Counter[str] = Counter()
+    for word, entry, count in zip(
+        forms.words, featurizer.word_entries(forms), spellings.values(), strict=True
+    ):
+        words[entry] += count
+        for character in featurizer.character_entries(word):
+            characters[character] += count
+
+    def grown(known: Vocabulary, counts: Counter[str], limit: int | None) -> Vocabulary:
+        if settings.vocabulary_share:
+            found = Vocabulary.from_counts(counts, limit=round(len(counts) * settings.vocabulary_share))
+        else:
+            found = Vocabulary.from_counts(counts, min_count=2, limit=limit)
+        return Vocabulary(known.entries + found.entries)
+
+    return replace(
+        featurizer,
+        words=grown(featurizer.words, words, settings.vocabulary_limit),
+        characters=grown(featurizer.characters, characters, None),
+    )
+
+
+def _word2vec(featurizer: Featurizer, train: Sequence[Example], settings: Settings) -> dict[str, np.ndarray]:
+    from mlner.training.embeddings import word2vec_rows
+
+    shape = featurizer.architecture
+    sentences = [featurizer.word_entries(WordForms.of(example.words, featurizer.sound)) for example in train]
+    spellings = [featurizer.character_entries(" ".join(example.words)) for example in train]
+    return {
+        _WORDS: word2vec_rows(sentences, featurizer.words, shape.word_width, settings.seed),
+        _CHARACTERS: word2vec_rows(spellings, featurizer.characters, shape.character_width, settings.seed),
+    }
+
+
+def _nearest_labels(tagger: Tagger, train: Sequence[Example], labels: Sequence[str]) -> list[int | None]:
+    """For each new label, the earlier label that is most often given to its words: PERSON starts as PER."""
+    sample = train[:: max(1, len(train) // 2000)]
+    votes: dict[str, Counter[str]] = {label: Counter() for label in labels}
+    for example, tags in zip(sample, tagger.tag_tokens([example.words for example in sample]), strict=True):
+        for start, _, label in example.spans:
+            votes[label][tags[start][2:]] += 1
+    nearest: list[int | None] = []
+    for label in labels:
+        named = [
+            (count, old) for old, count in votes[label].items() if old and count >= votes[label].total() / 5
+        ]
+        choice = label if label in tagger.labels else max(named, default=(0, None))[1]
+        nearest.append(None if choice is None else tagger.labels.index(choice))
+    return nearest
+
+
+def _output_layer(earlier: StoredNetwork, nearest: Sequence[int | None]) -> dict[str, np.ndarray]:
+    # How much of each earlier tag goes into a new one. A label like no other starts as their mean.
+    shares = np.zeros((2 * len(nearest) + 1, 2 * len(earlier.labels) + 1), dtype=np.float32)
+    shares[0, 0] = 1
+    for new, old in enumerate(nearest):
+        for prefix in (1, 2):
+            if old is None:
+                shares[2 * new + prefix, prefix::2] = 1 / len(earlier.labels)
+            else:
+                shares[2 * new + prefix, 2 * old + prefix] = 1
+    weights = earlier.weights
+    return {
+        "scorer.kernel": weights["scorer.kernel"] @ shares.T,
+        "scorer.bias": weights["scorer.bias"] @ shares.T,
+        "crf.transitions": shares @ weights["crf.transitions"] @ shares.T,
+    }

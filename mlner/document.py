@@ -1,18 +1,29 @@
 """A post and its entities: what prediction returns, and what training and evaluation read."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 from mlner import highlight
-from mlner.errors import InputError
+from mlner.errors import InputError, excerpt
 from mlner.tags import Span, to_bio
 from mlner_preprocessing import NAME_NORMALIZER, locate, split_words
 
 
+class Origin(NamedTuple):
+    """Where a post was read. It prints as `file:line`."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
 @dataclass(slots=True)
 class Entity:
-    """`document.text[start:end] == text`, in code points. `score` estimates the chance that it is right."""
+    """`document.text[start:end] == text`, in code points. `score` is a calibrated probability."""
 
     text: str
     label: str
@@ -45,8 +56,7 @@ class Document:
     fields: Mapping[str, Any] | None = field(default=None, repr=False)
     # (start, end) of each token, when a corpus came with its own.
     tokens: list[tuple[int, int]] | None = field(default=None, repr=False)
-    # "file:line", for messages.
-    origin: str | None = field(default=None, repr=False, compare=False)
+    origin: Origin | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def from_tokens(
@@ -55,7 +65,7 @@ class Document:
         spans: Iterable[Span] = (),
         *,
         id: str | None = None,
-        origin: str | None = None,
+        origin: Origin | None = None,
     ) -> Self:
         """A document whose text is `words` joined by spaces, and which keeps them as its tokens."""
         text = " ".join(words)
@@ -64,9 +74,22 @@ class Document:
         for word in words:
             tokens.append((start, start + len(word)))
             start += len(word) + 1
+        return cls(text, id=id, tokens=tokens, origin=origin).with_spans(spans)
+
+    def with_spans(self, spans: Iterable[Span]) -> Self:
+        """A copy whose entities are these spans of its tokens."""
+        tokens = self.token_offsets()
         offsets = [(tokens[first][0], tokens[last - 1][1], label) for first, last, label in spans]
-        entities = [Entity(text[start:end], label, start, end) for start, end, label in offsets]
-        return cls(text, entities, id=id, tokens=tokens, origin=origin)
+        entities = [Entity(self.text[start:end], label, start, end) for start, end, label in offsets]
+        return replace(self, entities=entities)
+
+    def tagged(self, entities: list[Entity], language: str | None) -> "Document":
+        """A copy with these results. It is made for every post, and `dataclasses.replace` is slower."""
+        return Document(self.text, entities, self.id, language, self.fields, self.tokens, self.origin)
+
+    def location(self) -> str:
+        """How a message points to the post: by its origin, or else its id or text."""
+        return str(self.origin or f"post {excerpt(self.id or self.text)}")
 
     def token_offsets(self) -> list[tuple[int, int]]:
         return locate(self.text, split_words(self.text)) if self.tokens is None else self.tokens
@@ -111,8 +134,19 @@ class Document:
         return highlight.as_html(self.text, self.entities)
 
     def _bad_span(self, entity: Entity, problem: str) -> InputError:
-        where = self.origin or f"post {self.id or self.text[:40]!r}"
         shown = self.text[entity.start : entity.end]
         return InputError(
-            f"{where}: the {entity.label} span {entity.start}-{entity.end} ({shown!r}) {problem}."
+            f"{self.location()}: the {entity.label} span {entity.start}-{entity.end} ({shown!r}) {problem}."
         )
+
+
+def label_counts(documents: Iterable[Document]) -> Counter[str]:
+    return Counter(entity.label for document in documents for entity in document.entities)
+
+
+def renamed(documents: Iterable[Document], names: Mapping[str, str]) -> list[Document]:
+    """Copies with each label replaced by its entry in `names`. An entity with no entry is left out."""
+    return [
+        replace(post, entities=[replace(e, label=names[e.label]) for e in post.entities if e.label in names])
+        for post in documents
+    ]

@@ -1,11 +1,15 @@
-"""The errors that a user can mend. Each message gives the cause and the next step."""
+"""The errors that a user can fix, and the wording that they share. Each gives the cause and the next step."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+# Set while a command runs: its flags that are not named after their keywords.
+command_flags: ContextVar[Mapping[str, str] | None] = ContextVar("command_flags", default=None)
 
 
 class MlnerError(Exception):
-    """The command line prints these as one line, with no traceback."""
+    """The base of mlner's errors. The command prints them as one line, with no traceback."""
 
 
 class InputError(MlnerError, ValueError):
@@ -34,3 +38,38 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
             f"{purpose} needs {error.name}, which comes with mlner[{extra}]. "
             f'In a clone of mlner, run: pip install ".[{extra}]"'
         ) from None
+
+
+def option(keyword: str, value: object = None) -> str:
+    """An option as the user writes it: `overwrite=True` in Python, and `--overwrite` in a command."""
+    flags = command_flags.get()
+    if flags is None:
+        return f"{keyword}=" if value is None else f"{keyword}={value!r}"
+    flag = flags.get(keyword, f"--{keyword.replace('_', '-')}")
+    if isinstance(value, Mapping):
+        value = [f"{old}={new}" for old, new in value.items()]
+    if isinstance(value, list):
+        value = ",".join(value)
+    return flag if value is None or value is True else f"{flag} {value}"
+
+
+def check_minimum(keyword: str, value: int, minimum: int) -> None:
+    if value < minimum:
+        raise InputError(f"{option(keyword, value)} is invalid. Use {minimum} or more.")
+
+
+def choose(kind: str, name: str, choices: Collection[str]) -> str:
+    """The one of `choices` that `name` spells, in any letter case."""
+    for choice in choices:
+        if choice.lower() == name.lower().replace("_", "-"):
+            return choice
+    raise InputError(f"Unknown {kind} {name!r}. Use one of: {', '.join(choices)}.")
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {plural or noun + 's'}"
+
+
+def excerpt(text: str, limit: int = 50) -> str:
+    """The start of a user's text, quoted for a message."""
+    return repr(text if len(text) <= limit else f"{text[:limit]}…")

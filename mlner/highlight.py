@@ -6,7 +6,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-_LABELS = ("PER", "ORG", "LOC", "WORK", "EVENT", "PRODUCT")
+from mlner.tags import SHIPPED_LABELS
+
 _ANSI_COLORS = (36, 33, 32, 35, 31, 34)
 _CSS_COLORS = ("#b8e6f0", "#ffe3a3", "#c4ebc0", "#e8ccf4", "#ffc9c2", "#ccd4ff")
 # A post must not be able to move the cursor or recolour the terminal.
@@ -61,4 +62,6 @@ def _pieces(text: str, entities: Iterable[Marked]) -> Iterator[tuple[str, str | 
 
 
 def _color(label: str) -> int:
-    return _LABELS.index(label) if label in _LABELS else zlib.crc32(label.encode()) % len(_LABELS)
+    if label in SHIPPED_LABELS:
+        return SHIPPED_LABELS.index(label)
+    return zlib.crc32(label.encode()) % len(_ANSI_COLORS)

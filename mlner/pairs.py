@@ -33,13 +33,16 @@ def pair_name(language: str) -> str:
 @cache
 def pair_settings(pair: str) -> dict[str, Any]:
     """The pair's `language.toml`; empty for a language that has none."""
-    if pair not in known_pairs():
-        return {}
-    path = languages_folder() / pair / SETTINGS_FILE
+    return read_settings(pair, SETTINGS_FILE) if pair in known_pairs() else {}
+
+
+def read_settings(folder: str, name: str) -> dict[str, Any]:
+    """A TOML file in a folder under `languages/`."""
+    path = languages_folder() / folder / name
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}. Mend the TOML there.") from None
+        raise InputError(f"{path}: {error}. Fix the TOML there.") from None
 
 
 @cache

@@ -6,16 +6,12 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from os import PathLike
 from pathlib import Path
 
-from mlner.document import Document
 from mlner.errors import InputError, needs_extra
 from mlner.model.folder import MANIFEST, ModelFolder
-from mlner.names.name_file import read_names
 from mlner.names.name_list import NameList, Names
 from mlner.pairs import BASE, languages_folder
-from mlner.pipeline.batching import batches
 from mlner.pipeline.loading import Model, load
 from mlner.pipeline.steps import Options
 from mlner.pipeline.tagger import AUTO
@@ -50,9 +46,7 @@ def with_entities(
         raise InputError(f"The DataFrame has a column {output!r} already. Pass another name as output=.")
     # Loaded here too, so that a wrong model is one clear error and not a failed job.
     on_driver = load(model)
-    if isinstance(names, str | PathLike):
-        names = read_names(names, on_driver.labels)
-    options = Options(min_score, None if names is None else NameList.of(names), rules)
+    options = Options(min_score, NameList.of(names, on_driver.labels), rules)
     source = on_driver.source
     if source == AUTO or Path(source).parent == languages_folder().resolve():
         name, archive = Path(source).name, None
@@ -62,16 +56,9 @@ def with_entities(
     def find_entities(columns: Iterator[pd.Series]) -> Iterator[pd.Series]:
         tagger = load(Path(SparkFiles.get(archive), name) if archive else name)
         for texts in columns:
-            documents = (Document(text if isinstance(text, str) else "") for text in texts.tolist())
-            found = [
-                [{**entity.to_dict(), "key": entity.key} for entity in post.entities]
-                for batch in batches(documents)
-                for post in tagger.predict_batch(batch, options)
-            ]
-            nulls = texts.isna().tolist()
-            yield pd.Series(
-                [None if null else row for row, null in zip(found, nulls, strict=True)], dtype=object
-            )
+            posts = tagger.predict(texts.tolist(), **vars(options))
+            found = [[{**entity.to_dict(), "key": entity.key} for entity in post.entities] for post in posts]
+            yield pd.Series(found, dtype=object).where(texts.notna().to_numpy(), None)
 
     # Kafka's values are bytes, and one that is not UTF-8 would fail its whole Arrow batch, at every restart.
     texts = functions.make_valid_utf8((functions.col(text) if isinstance(text, str) else text).cast("string"))
@@ -91,9 +78,9 @@ def _send_folder(spark: SparkSession, path: Path) -> str:
         staging = Path(tempfile.mkdtemp(prefix="mlner-"))
         atexit.register(shutil.rmtree, staging, ignore_errors=True)
         with zipfile.ZipFile(staging / f"{name}.zip", "w") as archive:
-            for place, folder in folders.items():
+            for member, folder in folders.items():
                 for file in (MANIFEST, *folder.settings["files"]):
-                    archive.write(folder.path / file, f"{place}/{file}")
+                    archive.write(folder.path / file, f"{member}/{file}")
         spark.sparkContext.addArchive(f"{(staging / f'{name}.zip').as_uri()}#{name}")
         _sent.add((spark.sparkContext.applicationId, name))
     return name

@@ -1,7 +1,12 @@
-"""The `mlner` command. Each module here is one command, with `add_arguments(parser)` and `run(arguments)`."""
+"""The `mlner` command. Each command is a module with `add_arguments(parser)` and `run(arguments)`.
+
+A module's `FLAGS` gives the flag for each library keyword that has another name.
+"""
 
 import argparse
+import contextvars
 import io
+import logging
 import os
 import sys
 import warnings
@@ -9,7 +14,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 import mlner
-from mlner.errors import MlnerError
+from mlner.errors import MlnerError, command_flags
+from mlner.highlight import printable
 
 COMMANDS = {
     "predict": "find the entities in posts",
@@ -22,7 +28,13 @@ COMMANDS = {
     "submit": "write a shared-task submission",
     "rebuild": "train the shipped models again from a data folder",
 }
-_FAILED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+_FAILED, INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+logger = logging.getLogger("mlner")
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return f"mlner: {printable(record.getMessage())}"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -33,20 +45,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="mlner", description=mlner.__doc__)
     parser.add_argument("--version", action="version", version=f"mlner {mlner.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter())
+    logger.addHandler(handler)
     try:
         for name, summary in COMMANDS.items():
-            command = commands.add_parser(
-                name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-            )
+            command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
             # Only the chosen command is imported, to keep start-up short.
             if argv[:1] == [name]:
                 module = import_module(f"mlner.cli.{name}")
                 module.add_arguments(command)
-                command.set_defaults(run=module.run)
         arguments = parser.parse_args(argv)
+        logger.setLevel(logging.WARNING if getattr(arguments, "quiet", False) else logging.INFO)
+        context = contextvars.copy_context()
+        context.run(command_flags.set, getattr(module, "FLAGS", {}))
         with warnings.catch_warnings():
-            warnings.showwarning = _show_warning
-            status = arguments.run(arguments) or 0
+            warnings.showwarning = lambda message, *_, **__: logger.warning(message)
+            status = context.run(module.run, arguments) or 0
         sys.stdout.flush()
         return status
     except BrokenPipeError:
@@ -54,16 +69,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return INTERRUPTED
     except MlnerError as error:
-        print(f"mlner: {error}", file=sys.stderr)
+        logger.error(error)
     except OSError as error:
-        print(
-            f"mlner: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}",
-            file=sys.stderr,
-        )
+        logger.error(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+    finally:
+        logger.removeHandler(handler)
     return _FAILED
-
-
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"mlner: {message}", file=sys.stderr)

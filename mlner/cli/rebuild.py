@@ -1,27 +1,24 @@
 """`mlner rebuild`."""
 
 import argparse
-import sys
+import logging
 from pathlib import Path
 
+from mlner.cli.flags import add_shared, given
 from mlner.errors import needs_extra
+
+logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "data", type=Path, metavar="DATA", help="the data folder, laid out as docs/models.md says"
-    )
-    parser.add_argument(
-        "--output", type=Path, required=True, metavar="DIR", help="gets base/ and a folder a pair"
-    )
+    parser.add_argument("data", type=Path, metavar="DATA", help="the data folder, as in docs/models.md")
+    add_shared(parser, "--output", type=Path, required=True, help="the folder for base/ and each pair")
+    add_shared(parser, "--overwrite", "--quiet")
     parser.add_argument("--without", nargs="+", default=[], metavar="SOURCE", help="sources to leave out")
-    parser.add_argument("--overwrite", action="store_true", help="replace the models that are in DIR")
 
 
 def run(arguments: argparse.Namespace) -> None:
     with needs_extra("rebuild", "Rebuilding the models"):
         from mlner.training.shipped.rebuild import rebuild
-    for step in rebuild(
-        arguments.data, arguments.output, without=arguments.without, overwrite=arguments.overwrite
-    ):
-        print(f"Building {step}", file=sys.stderr)
+    for step in rebuild(arguments.data, arguments.output, **given(arguments, "without", "overwrite")):
+        logger.info("Building %s", step)

@@ -12,7 +12,7 @@ from mlner.errors import DataWarning
 from mlner_preprocessing import SOUND_NORMALIZER, script_of
 
 # Distinct (day, label, spelling) counts held at once, in about 70 MB.
-MOST_COUNTS = 300_000
+MAX_COUNTS = 300_000
 _PUNCTUATED_NUMBER = re.compile(r"\d[.:-]\d")
 
 
@@ -37,10 +37,10 @@ class NameCount:
 
 
 class EntityCounter:
-    """Exact up to `most_counts` distinct spellings. Past that the rarest are forgotten: see `undercount`."""
+    """Exact up to `max_counts` distinct spellings. Past that the rarest are forgotten: see `undercount`."""
 
-    def __init__(self, most_counts: int = MOST_COUNTS) -> None:
-        self._most_counts = most_counts
+    def __init__(self, max_counts: int = MAX_COUNTS) -> None:
+        self._max_counts = max_counts
         self._counts: Counter[tuple[str | None, str, str]] = Counter()
         # No spelling's count is too low by more than this.
         self.undercount = 0
@@ -48,10 +48,15 @@ class EntityCounter:
     def add(self, entities: Iterable[Entity], day: str | None = None) -> None:
         for entity in entities:
             self._counts[day, entity.label, " ".join(entity.text.split())] += 1
-        if len(self._counts) > self._most_counts:
-            floor = sorted(self._counts.values(), reverse=True)[self._most_counts // 2]
+        if len(self._counts) > self._max_counts:
+            floor = sorted(self._counts.values(), reverse=True)[self._max_counts // 2]
             self._counts = Counter({spelling: n for spelling, n in self._counts.items() if n > floor})
             self.undercount += floor
+
+    def warn_of_undercount(self) -> None:
+        if self.undercount:
+            note = f"Rare spellings were forgotten to save memory. Each may be {self.undercount:,} too low."
+            warnings.warn(note, DataWarning, stacklevel=3)
 
     def most_common(self, top: int | None = None) -> list[NameCount]:
         """The `top` names of each label on each day, the most mentioned first."""
@@ -108,10 +113,5 @@ def count_entities(posts: Iterable[Document], *, top: int | None = None) -> list
     counter = EntityCounter()
     for post in posts:
         counter.add(post.entities)
-    if counter.undercount:
-        warnings.warn(undercount_note(counter), DataWarning, stacklevel=2)
+    counter.warn_of_undercount()
     return counter.most_common(top)
-
-
-def undercount_note(counter: EntityCounter) -> str:
-    return f"Rare spellings were forgotten to save memory. Each may be up to {counter.undercount:,} too low."

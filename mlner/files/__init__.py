@@ -1,1 +1,17 @@
-"""Opening, decoding and safely writing files; the table reader and the JSON reader."""
+"""Opening, decoding and safely writing files; the one table reader and the one JSON reader."""
+
+from mlner.files.fields import Record, as_id, look_up, matching, objects_in, value_of
+from mlner.files.json_records import as_json, json_lines, json_objects, json_values, leading_value
+from mlner.files.log import EMPTY_ROW, DataLog, OnError, Repair
+from mlner.files.opening import (
+    STDIN,
+    FilePath,
+    LoadedFile,
+    TextFile,
+    is_live,
+    load_text,
+    open_text,
+    suffix_of,
+)
+from mlner.files.tables import Header, csv_text, find_header, read_header, read_rows, split_cells, unescaped
+from mlner.files.writing import BYTE_ORDER_MARK, check_not_an_input, check_output, encode, write_file

@@ -1,67 +1,154 @@
-"""The objects of a JSON file, one a line or in an array, each with the line it starts on."""
+"""JSON Lines, a JSON array of any size or indented JSON, read a value at a time; and JSON Lines written."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from mlner.files.corpus_file import CorpusFile, excerpt
+from mlner.errors import InputError, excerpt
+from mlner.files.fields import Record
+from mlner.files.opening import MAX_RECORD_LENGTH, LoadedFile, TextFile
 
-Record = dict[str, Any]
-_START = re.compile(r"""\s*(?:\[\s*)?\{\s*(?:["'][^\n]*:|\})|\s*\[\s*\]\s*\Z""")
-_RECORD_LINE = re.compile(r'\s*\{\s*"[^"]*"\s*:')
-_BETWEEN = re.compile(r"[\s,]*")
+# NaN is not JSON, but Python and pandas write it.
+_decode = json.JSONDecoder(parse_constant=lambda _: None, strict=False).raw_decode
+as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+_CUT_OFF = "the JSON array is cut off here. Copy the file again."
+_PADDING = " \t\r\n\ufeff"
+_BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
+_TOKEN = re.compile(r'"[^"\\\n]*(?:\\.[^"\\\n]*)*(?P<end>"|\\?\Z)?|[{}\[\],]')
 
 
-def recognises(file: CorpusFile) -> bool:
-    # The second test lets a file whose first line is broken get the JSON error.
-    return bool(_START.match(file.text)) or any(map(_RECORD_LINE.match, file.lines[:10]))
+def json_values(file: TextFile) -> Iterator[tuple[int, Any]]:
+    """Each value with the line that it starts on. Reading recovers after an invalid one."""
+    opening = file.peek()[0].strip(_PADDING)
+    one_a_line = not opening.startswith("[")
+    # On a live pipe the second line may be long in coming, so it is awaited only when the first is open.
+    if opening == "[":
+        one_a_line = _is_one_object(file.peek(2)[1])
+    elif opening.startswith("{") and opening.endswith(("{", "[", ",")):
+        one_a_line = opening != "{" and not file.peek(2)[1].startswith((" ", "\t"))
+    return _by_line(file) if one_a_line else _by_brackets(file)
 
 
-def records(file: CorpusFile) -> Iterator[tuple[int, Record]]:
-    text, decoder = file.text.rstrip(), json.JSONDecoder()
-    position = len(text) - len(text.lstrip())
-    in_array = text.startswith("[", position)
-    position += in_array
-    line, counted = 1, 0
-    while (position := _BETWEEN.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-        line += text.count("\n", counted, position)
-        counted = position
-        if in_array and position == len(text) - 1 and text[position] == "]":
-            return
+def json_objects(file: LoadedFile) -> Iterator[tuple[int, Record]]:
+    """Each object of a file that must hold nothing else, with its line."""
+    for line, value in _by_brackets(file.stream()):
+        if not isinstance(value, dict):
+            raise file.error(line, f"{excerpt(as_json(value))} is not a record. Write a JSON object.")
+        yield line, value
+
+
+def json_lines(records: Iterable[Record]) -> str:
+    text = "".join([f"{as_json(record)}\n" for record in records])
+    # Some readers split lines at these three.
+    for character in "\u2028\u2029\x85":
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    return text
+
+
+def leading_value(text: str) -> tuple[Any, str]:
+    """The JSON value that `text` starts with, and what follows it."""
+    try:
+        value, end = _decode(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"not valid JSON ({error.msg}: character {error.pos + 1})") from None
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is nested too deeply, or has a number too long to read") from None
+    return value, text[end:]
+
+
+def _is_one_object(line: str) -> bool:
+    try:
+        value, rest = leading_value(line.strip(_PADDING))
+    except InputError:
+        return False
+    return isinstance(value, dict) and rest in ("", ",")
+
+
+def _by_line(file: TextFile) -> Iterator[tuple[int, Any]]:
+    """A broken line cannot take the next one with it."""
+    in_array = False
+    for line in file:
+        rest = line.strip(_PADDING)
         try:
-            record, position = decoder.raw_decode(text, position)
-        except json.JSONDecodeError as error:
-            # A line that lacks its closing brace fails only where the next record starts.
-            failed = line if _RECORD_LINE.match(file.lines[line - 1]) else error.lineno
-            raise file.error(
-                failed, f"this is not valid JSON ({error.msg}). Mend or remove the record."
-            ) from None
-        except RecursionError:
-            raise file.error(line, "this JSON is nested too deeply. Mend or remove the record.") from None
-        if not isinstance(record, dict):
-            shown = excerpt(text[counted:position])
-            raise file.error(line, f'{shown} is not a record. Write {{"text": ..., "entities": [...]}}.')
-        yield line, record
+            while rest:
+                if rest == "[" or (in_array and rest == "]"):
+                    in_array = rest == "["
+                    break
+                value, rest = leading_value(rest)
+                if not isinstance(value, dict | list) and (
+                    rest not in ("", ",") or not isinstance(value, str)
+                ):
+                    raise InputError(f"{excerpt(line)} is not a JSON record")
+                for item in value if isinstance(value, list) else [value]:
+                    yield file.line, item
+                rest = rest.lstrip(", \t")
+        except InputError as error:
+            file.reject(file.line, f"{error}. Fix or remove the record.")
     if in_array:
-        raise file.error(len(file.lines), "the JSON array is not closed. Is the file cut off? Copy it again.")
+        file.reject(file.line, _CUT_OFF)
 
 
-def find_key(record: Mapping[str, Any], *names: str) -> str | None:
-    """The record's own spelling of the first of `names` that it has, in any letter case."""
-    keys = {key.strip().lower(): key for key in record}
-    return next((name if name in record else keys[name] for name in names if name in keys), None)
+def _by_brackets(file: TextFile) -> Iterator[tuple[int, Any]]:
+    text, at, line, open_arrays = "", 0, file.line + 1, 0
+    while True:
+        between = _BETWEEN_VALUES.match(text, at)[0]  # type: ignore[index]
+        at += len(between)
+        line += between.count("\n")
+        open_arrays += between.count("[") - between.count("]")
+        if at == len(text):
+            text, at = file.chunk(), 0
+            if not text:
+                break
+            continue
+        try:
+            value, end = _decode(text, at)
+            whole, at, line_breaks, parsed = text[at:end], end, text.count("\n", at, end), True
+        except (ValueError, RecursionError):
+            whole, line_breaks, text = _read_to_end_of_value(text[at:], file)
+            at, parsed = 0, False
+        if file.accepts(whole, line):
+            try:
+                value = value if parsed else leading_value(whole)[0]
+                if open_arrays > 1 and not isinstance(value, dict):
+                    raise InputError("an array inside an array is not a post")
+            except InputError as error:
+                reach = f", which runs to line {line + line_breaks}" if line_breaks else ""
+                file.reject(line, f"{error}. Fix or remove the record{reach}.")
+                if not text:
+                    return
+            else:
+                yield line, value
+        line += line_breaks
+    if open_arrays > 0:
+        file.reject(line, _CUT_OFF)
 
 
-def value_of(record: Mapping[str, Any], *names: str) -> Any:
-    key = find_key(record, *names)
-    return None if key is None else record[key]
-
-
-def id_of(record: Mapping[str, Any]) -> str | None:
-    value = value_of(record, "id")
-    return None if value is None else str(value)
-
-
-def as_lines(rows: Iterable[Record]) -> str:
-    return "".join(f"{json.dumps(row, ensure_ascii=False, default=str)}\n" for row in rows)
+def _read_to_end_of_value(chunk: str, file: TextFile) -> tuple[str, int, str]:
+    """The text of a value that is broken or goes on past `chunk`, its line breaks, and the text after it."""
+    chunks: list[str] = []
+    size = line_breaks = depth = 0
+    open_string = rest = ""
+    while chunk:
+        end = None
+        shift = len(open_string)
+        tokens, open_string = _TOKEN.finditer(open_string + chunk), ""
+        for token in tokens:
+            mark = token[0]
+            if mark[0] == '"':
+                if token["end"] in ("", "\\"):
+                    open_string = f'"{token["end"]}'
+            elif depth == 0 and mark in ",]":
+                end = token.start() - shift
+            elif mark != ",":
+                depth += 1 if mark in "{[" else -1
+                end = token.end() - shift if depth <= 0 else None
+            if end is not None:
+                chunk, rest = chunk[:end], chunk[end:] or " "
+                break
+        line_breaks += chunk.count("\n")
+        if size <= MAX_RECORD_LENGTH:
+            chunks.append(chunk)
+        size += len(chunk)
+        chunk = "" if rest else file.chunk()
+    return "".join(chunks), line_breaks, rest

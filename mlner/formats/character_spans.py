@@ -1,20 +1,21 @@
 """Spans given as offsets into a text: checked, and fitted to the edges of its words."""
 
-import json
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import regex
 
 from mlner.document import Document, Entity
-from mlner.files.corpus_file import CorpusFile, excerpt
-from mlner.files.json_records import value_of
+from mlner.errors import excerpt
+from mlner.files import LoadedFile, as_json, value_of
 
+_REMEDY = "Count offsets in code points from 0, with an exclusive end."
 INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Cf}\ufe0e\ufe0f]*")
 
 
-def read_entity(span: Any, text: str, file: CorpusFile, line: int) -> Entity:
+def read_entity(span: Any, text: str, file: LoadedFile, line: int) -> Entity:
     """`span` is {"start", "end", "label"}, with "text" and "score" if it likes, or [start, end, label]."""
     fields = dict(zip(("start", "end", "label"), span, strict=False)) if isinstance(span, list) else span
     fields = fields if isinstance(fields, dict) else {}
@@ -26,7 +27,7 @@ def read_entity(span: Any, text: str, file: CorpusFile, line: int) -> Entity:
     if start is None or end is None or not isinstance(label, str) or not label.strip():
         raise file.error(
             line,
-            f"the span {json.dumps(span, ensure_ascii=False)[:120]} needs whole numbers for start and end, "
+            f"the span {as_json(span)[:120]} needs whole numbers for start and end, "
             'and one label. Write it as {"start": 0, "end": 5, "label": "PER"}.',
         )
     label = label.strip()
@@ -35,24 +36,17 @@ def read_entity(span: Any, text: str, file: CorpusFile, line: int) -> Entity:
     if isinstance(stated, str) and not _same(text[start:end], stated):
         moved = _from_utf16(text, start), _from_utf16(text, end)
         if not _same(text[moved[0] : moved[1]], stated):
-            raise file.error(
-                line,
-                f"{name} covers {excerpt(text[start:end])}, but its text is {excerpt(stated)}. "
-                "Count offsets in code points from 0, with the end left out.",
-            )
+            covered = excerpt(text[start:end])
+            raise file.error(line, f"{name} covers {covered}, but its text is {excerpt(stated)}. {_REMEDY}")
         file.note("span counted in UTF-16 units, moved to code points", line, stated)
         start, end = moved
     if not 0 <= start < end <= len(text):
-        raise file.error(
-            line,
-            f"{name} is empty or outside the text, which has {len(text)} characters. "
-            "Count offsets in code points from 0, with the end left out.",
-        )
+        raise file.error(line, f"{name} is empty or outside the text of {len(text)} characters. {_REMEDY}")
     score = value_of(fields, "score")
     return Entity(text[start:end], label, start, end, score if isinstance(score, int | float) else 1.0)
 
 
-def fit_to_words(document: Document, file: CorpusFile, line: int) -> Document:
+def fit_to_words(document: Document, file: LoadedFile, line: int) -> Document:
     """Edges move only across white space and invisible characters. Any other bad span is named and kept."""
     if not document.entities:
         return document
@@ -63,21 +57,15 @@ def fit_to_words(document: Document, file: CorpusFile, line: int) -> Document:
         start, end = covering_words(offsets, entity.start, entity.end) or (entity.start, entity.start)
         gaps = (sorted((start, entity.start)), sorted((end, entity.end)))
         if start == end or not all(INVISIBLE.fullmatch(text[left:right]) for left, right in gaps):
-            file.repairs.add("span that is not whole words, kept but unfit for training", origin, name)
+            file.log.note("span that is not whole words, kept but unfit for training", origin, name)
         elif (start, end) != (entity.start, entity.end):
-            file.repairs.add(
-                "span with a space or invisible mark at its edge, fitted to its words", origin, name
-            )
+            file.log.note("span with a space or invisible mark at its edge, fitted to words", origin, name)
             entity = Entity(text[start:end], entity.label, start, end, entity.score)
-        if fitted and (fitted[-1].start, fitted[-1].end, fitted[-1].label) == (
-            entity.start,
-            entity.end,
-            entity.label,
-        ):
-            file.repairs.add("span given twice, read once", origin, name)
+        if fitted and replace(entity, score=fitted[-1].score) == fitted[-1]:
+            file.log.note("span given twice, read once", origin, name)
             continue
         if fitted and entity.start < fitted[-1].end:
-            file.repairs.add("span that overlaps another, kept but unfit for training", origin, name)
+            file.log.note("span that overlaps another, kept but unfit for training", origin, name)
         fitted.append(entity)
     document.entities = fitted
     return document

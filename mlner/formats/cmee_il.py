@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlner.document import Document, Entity
-from mlner.errors import InputError
-from mlner.files.corpus_file import CorpusFile, excerpt, split_tabs
+from mlner.errors import InputError, excerpt
+from mlner.files import LoadedFile
 from mlner.formats.character_spans import covering_words
-from mlner.formats.schemes import is_tag
+from mlner.formats.conll import split_tabs
+from mlner.tags import is_tag
 
 USER_ID = "user_id"
 _FIELD_NAME = re.compile(r"^[A-Za-z][A-Za-z _]*:\s*")
@@ -25,17 +26,17 @@ class Annotation(NamedTuple):
     start: int
 
 
-def holds_annotations(file: CorpusFile) -> bool:
+def holds_annotations(file: LoadedFile) -> bool:
     lines = _rows(file)[:50]
     return 2 * sum(_annotation(line) is not None for _, line in lines) >= max(len(lines), 1)
 
 
-def holds_tweets(file: CorpusFile) -> bool:
+def holds_tweets(file: LoadedFile) -> bool:
     lines = _rows(file)[:50]
     return 2 * sum(_looks_like_tweet(line) for _, line in lines) >= max(len(lines), 1)
 
 
-def read(files: Sequence[CorpusFile]) -> list[Document]:
+def read(files: Sequence[LoadedFile]) -> list[Document]:
     annotations = [file for file in files if holds_annotations(file)]
     tweets = [file for file in files if not holds_annotations(file)]
     if not tweets or not annotations:
@@ -44,8 +45,8 @@ def read(files: Sequence[CorpusFile]) -> list[Document]:
     return annotate([tweet for file in tweets for tweet in read_tweets(file)], annotations)
 
 
-def read_tweets(file: CorpusFile) -> list[Document]:
-    tweets: dict[str, Document] = {}
+def read_tweets(file: LoadedFile) -> list[Document]:
+    tweets: dict[tuple[str, str], Document] = {}
     for number, line in _rows(file):
         cells = line.split("\t", 2)
         if len(cells) < 3 or not cells[0].strip():
@@ -55,20 +56,15 @@ def read_tweets(file: CorpusFile) -> list[Document]:
                 "Write a line break inside a tweet as \\n.",
             )
         tweet_id, text = _value(cells[0]), cells[2].replace("\\n", "\n")
-        if tweet_id not in tweets:
-            fields = {USER_ID: _value(cells[1])}
-            tweets[tweet_id] = Document(text, id=tweet_id, fields=fields, origin=file.origin(number))
-        elif tweets[tweet_id].text == text:
+        if (tweet_id, text) in tweets:
             file.note("tweet given twice, read once", number, tweet_id)
         else:
-            raise file.error(
-                number,
-                f"the id {tweet_id} is also that of {tweets[tweet_id].origin}. Give each tweet its own.",
-            )
+            fields = {USER_ID: _value(cells[1])}
+            tweets[tweet_id, text] = Document(text, id=tweet_id, fields=fields, origin=file.origin(number))
     return list(tweets.values())
 
 
-def annotate(tweets: Sequence[Document], files: Sequence[CorpusFile]) -> list[Document]:
+def annotate(tweets: Sequence[Document], files: Sequence[LoadedFile]) -> list[Document]:
     """Copies of `tweets` that have the entities of the annotation files, and no others."""
     documents = [replace(tweet, entities=[]) for tweet in tweets]
     by_id: dict[str | None, Document] = {}
@@ -84,7 +80,7 @@ def annotate(tweets: Sequence[Document], files: Sequence[CorpusFile]) -> list[Do
             if annotation is None:
                 raise file.error(
                     number,
-                    f"{excerpt(line)} is not an annotation. Give {_ANNOTATION_FIELDS}, parted by tabs.",
+                    f"{excerpt(line)} is not an annotation. Give these, tab-separated: {_ANNOTATION_FIELDS}.",
                 )
             if annotation.tweet_id not in by_id:
                 raise file.error(
@@ -124,7 +120,7 @@ def _escaped(text: str) -> str:
     return re.sub(r"\r\n?|\n", r"\\n", text)
 
 
-def _rows(file: CorpusFile) -> list[tuple[int, str]]:
+def _rows(file: LoadedFile) -> list[tuple[int, str]]:
     lines = enumerate(("\t".join(split_tabs(line)) for line in file.lines), 1)
     return [(number, line) for number, line in lines if line.strip() and not _HEADER.match(line)]
 
@@ -159,17 +155,17 @@ def _annotation(line: str) -> Annotation | None:
     return Annotation(tweet_id, label, string.replace("\\n", "\n"), int(start))
 
 
-def _add(annotation: Annotation, tweet: Document, file: CorpusFile, line: int) -> None:
+def _add(annotation: Annotation, tweet: Document, file: LoadedFile, line: int) -> None:
     text, string, offsets = tweet.text, annotation.string, tweet.token_offsets()
     pattern = "(?=({}))".format(r"\s+".join(map(re.escape, string.split())))
-    places = [match.span(1) for match in re.finditer(pattern, text)] or [
+    occurrences = [match.span(1) for match in re.finditer(pattern, text)] or [
         match.span(1) for match in re.finditer(pattern, text, re.IGNORECASE)
     ]
-    places = [place for place in places if covering_words(offsets, *place)]
-    if not places:
+    occurrences = [occurrence for occurrence in occurrences if covering_words(offsets, *occurrence)]
+    if not occurrences:
         raise file.error(
             line,
-            f"{excerpt(string)} is not in its tweet ({tweet.origin}). Mend the string or remove the line.",
+            f"{excerpt(string)} is not in its tweet ({tweet.origin}). Fix the string or remove the line.",
         )
 
     def overlapping(start: int, end: int) -> list[Entity]:
@@ -178,15 +174,20 @@ def _add(annotation: Annotation, tweet: Document, file: CorpusFile, line: int) -
     def distance(start: int) -> int:
         return abs(len(_escaped(text[:start])) - annotation.start)
 
-    def rank(place: tuple[int, int]) -> tuple[bool, bool, bool, int]:
-        splits_word = covering_words(offsets, *place) != place
-        return distance(place[0]) > 0, bool(overlapping(*place)), splits_word, distance(place[0])
+    def rank(occurrence: tuple[int, int]) -> tuple[bool, bool, bool, int]:
+        splits_word = covering_words(offsets, *occurrence) != occurrence
+        return (
+            distance(occurrence[0]) > 0,
+            bool(overlapping(*occurrence)),
+            splits_word,
+            distance(occurrence[0]),
+        )
 
-    place = min(places, key=rank)
-    if distance(place[0]) and place[0] != annotation.start:
+    occurrence = min(occurrences, key=rank)
+    if distance(occurrence[0]) and occurrence[0] != annotation.start:
         file.note("annotation whose offset disagrees, placed by its string", line, string)
-    start, end = covering_words(offsets, *place) or place
-    if (start, end) != place:
+    start, end = covering_words(offsets, *occurrence) or occurrence
+    if (start, end) != occurrence:
         file.note("annotation inside a word, widened to the whole word", line, string)
     rivals = overlapping(start, end)
     if any(rival.end - rival.start >= end - start for rival in rivals):

@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from mlner.document import Document
-from mlner.errors import InputError
-from mlner.files.corpus_file import CorpusFile, excerpt, split_tabs
-from mlner.files.repairs import Repairs
-from mlner.formats.schemes import Row, Sentence, is_prefixed, is_tag, tagged_words, to_documents
-from mlner.formats.word_table import find_columns
+from mlner.errors import InputError, excerpt
+from mlner.files import DataLog, LoadedFile, split_cells
+from mlner.formats.tagged_rows import Row, Sentence, tagged_words, to_documents
+from mlner.formats.word_table import is_header
+from mlner.tags import is_prefixed, is_tag
 
 ID_COMMENT = re.compile(r"#\s*(?:sent_id|sent_enum|id)\s*=\s*(.*\S)")
 _COMMENT = re.compile(r"#+(?:\s|$)|#[\w.]+\s*=")
@@ -29,11 +29,11 @@ class _Layout:
     tags: frozenset[str]
 
 
-def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
-    return to_documents(read_sentences(file), file, strict=strict)
+def read(file: LoadedFile) -> list[Document]:
+    return to_documents(read_sentences(file), file)
 
 
-def read_sentences(file: CorpusFile, *, end: str | None = None, needs_tags: bool = True) -> list[Sentence]:
+def read_sentences(file: LoadedFile, *, end: str | None = None, needs_tags: bool = True) -> list[Sentence]:
     """`end` is the line that ends a sentence, in a file where empty lines do not."""
     layout = _find_layout(file, end, needs_tags)
     sentences = [Sentence()]
@@ -47,28 +47,33 @@ def read_sentences(file: CorpusFile, *, end: str | None = None, needs_tags: bool
             if _is_comment(bare, cells, layout):
                 if named := ID_COMMENT.match(bare):
                     sentences[-1].id = named[1]
-            elif not sentences[0].rows and layout.tag is not None and find_columns(cells):
+            elif not sentences[0].rows and layout.tag is not None and is_header(cells):
                 continue
             else:
                 sentences[-1].rows.append(_row(file, number, cells, layout, needs_tags))
     return [sentence for sentence in sentences if sentence.rows]
 
 
-def write(documents: Sequence[Document], scheme: str, repairs: Repairs) -> str:
-    return "".join(
-        "".join(f"{tab_separated(document, *pair)}\n" for pair in pairs) + "\n"
-        for document, pairs in tagged_words(documents, scheme, repairs)
-    )
+def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
+    return "".join(sentence_text(*tagged) for tagged in tagged_words(documents, scheme, log))
 
 
-def tab_separated(document: Document, *cells: str) -> str:
-    for cell in cells:
-        if re.search(r"[\t\r\n]", cell) or cell.startswith(_DOCUMENT_START):
-            raise InputError(
-                f"{document.origin or excerpt(document.text)}: a column file cannot hold {excerpt(cell)}. "
-                "Write jsonl instead."
-            )
-    return "\t".join(cells)
+def sentence_text(document: Document, rows: Iterable[Sequence[str]], end: str = "") -> str:
+    """A tab-separated line for each row, and the line `end`."""
+    lines = []
+    for cells in rows:
+        for cell in cells:
+            if re.search(r"[\t\r\n]", cell) or cell.startswith(_DOCUMENT_START):
+                problem = f"a column file cannot hold {excerpt(cell)}. Write jsonl instead."
+                raise InputError(f"{document.location()}: {problem}")
+        lines.append("\t".join(cells))
+    return "\n".join([*lines, end, ""])
+
+
+def split_tabs(line: str) -> list[str]:
+    """Quotation marks are text, unless a spreadsheet has put them around every cell."""
+    cells = line.split("\t")
+    return split_cells(line, "\t") if all(cell.strip().startswith('"') for cell in cells) else cells
 
 
 def _cells(line: str, tabs: bool) -> list[str]:
@@ -77,17 +82,13 @@ def _cells(line: str, tabs: bool) -> list[str]:
     return re.split(r"[ \t]+", line.strip(" \t"))
 
 
-def _find_layout(file: CorpusFile, end: str | None, needs_tags: bool) -> _Layout:
+def _find_layout(file: LoadedFile, end: str | None, needs_tags: bool) -> _Layout:
     lines = {
         number: line
         for number, line in enumerate(file.lines, 1)
         if (bare := line.strip()) and bare.lower() != end and not bare.startswith(_DOCUMENT_START)
-    }
-    # A line such as "# O" is a token, but only the other lines can show that.
-    lines = {
-        number: line
-        for number, line in lines.items()
-        if not _COMMENT.match(line.lstrip()) or ("\t" in line and is_tag(line.split()[-1]))
+        # A line such as "# O" is a token, but only the other lines can show that.
+        if not _COMMENT.match(bare) or ("\t" in line and is_tag(line.split()[-1]))
     }
     if not lines:
         raise InputError(f"{file.name} has no tokens. Put a token and its tag on each line.")
@@ -129,7 +130,7 @@ def _counts_tokens(column: Sequence[str]) -> bool:
     return any(int(after) - int(before) == 1 for before, after in pairwise(column))
 
 
-def _tag_column(file: CorpusFile, line: int, columns: Sequence[Sequence[str]], word: int) -> int | None:
+def _tag_column(file: LoadedFile, line: int, columns: Sequence[Sequence[str]], word: int) -> int | None:
     ranks = {}
     for index in range(word + 1, len(columns)):
         cells = Counter(columns[index])
@@ -158,7 +159,7 @@ def _is_comment(line: str, cells: Sequence[str], layout: _Layout) -> bool:
     return not (is_tag(cells[layout.tag]) or cells[layout.tag] in layout.tags)
 
 
-def _row(file: CorpusFile, number: int, cells: list[str], layout: _Layout, needs_tags: bool) -> Row:
+def _row(file: LoadedFile, number: int, cells: list[str], layout: _Layout, needs_tags: bool) -> Row:
     line = file.lines[number - 1]
     if layout.tag is None:
         return Row(number, cells[layout.word] if "\t" in line.rstrip() else line.strip(), "")
@@ -172,20 +173,15 @@ def _row(file: CorpusFile, number: int, cells: list[str], layout: _Layout, needs
     tabbed = layout.tabs and "\t" in line.rstrip()
     if last == 0 and is_tag(cells[0]) and "\t" not in line:
         return Row(number, "", cells[0])
-    if (
-        not tabbed
-        and layout.width == 2
-        and last > 1
-        and holds_tag(last)
-        and not any(map(is_tag, cells[1:-1]))
-    ):
+    has_spaced_token = layout.width == 2 and last > 1 and not any(map(is_tag, cells[1:-1]))
+    if has_spaced_token and not tabbed and holds_tag(last):
         file.note("line with extra spaces, read as one token and its tag", number, line)
         return Row(number, " ".join(cells[:-1]), cells[-1])
-    places = [index for index in (layout.tag, last) if index > layout.word and holds_tag(index)]
+    indices = [index for index in (layout.tag, last) if index > layout.word and holds_tag(index)]
     # Two lines run together have two tags, and reading one would lose a token.
-    run_together = len(cells) > layout.width and len(set(places)) > 1
-    if places and not run_together:
-        return Row(number, cells[layout.word], cells[places[0]])
+    run_together = len(cells) > layout.width and len(set(indices)) > 1
+    if indices and not run_together:
+        return Row(number, cells[layout.word], cells[indices[0]])
     if last == 0 and not needs_tags:
         return Row(number, cells[0], "")
     if last == 0:

@@ -4,25 +4,24 @@ import re
 from collections.abc import Sequence
 
 from mlner.document import Document
-from mlner.errors import InputError
-from mlner.files.corpus_file import CorpusFile, excerpt
-from mlner.files.repairs import Repairs
-from mlner.formats.conll import ID_COMMENT, tab_separated
-from mlner.formats.schemes import Row, Sentence, is_tag, tagged_words, to_documents
-from mlner.tags import OUTSIDE
+from mlner.errors import InputError, excerpt
+from mlner.files import DataLog, LoadedFile
+from mlner.formats.conll import ID_COMMENT, sentence_text
+from mlner.formats.tagged_rows import Row, Sentence, tagged_words, to_documents
+from mlner.tags import OUTSIDE, is_tag
 
 _WIDTH = 10
 _TOKEN_ID = re.compile(r"\d+([-.]\d+)?")
 _TAG_FEATURE = re.compile(r"(?:^|\|)(?:ner|ne|name|entity)=([^|]*)", re.IGNORECASE)
 
 
-def recognises(file: CorpusFile) -> bool:
+def recognises(file: LoadedFile) -> bool:
     first = next((line for line in file.lines if line.strip() and not line.startswith("#")), "")
     cells = _cells(first)
     return len(cells) >= _WIDTH and bool(_TOKEN_ID.fullmatch(cells[0]))
 
 
-def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
+def read(file: LoadedFile) -> list[Document]:
     sentences = [Sentence()]
     tagged = False
     for number, line in enumerate(file.lines, 1):
@@ -44,21 +43,17 @@ def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
                 sentences[-1].rows.append(Row(number, cells[1], OUTSIDE if tag in (None, "_") else str(tag)))
     if not tagged:
         raise InputError(f"{file.name} has no entity tags. Write them in the tenth column, as NER=B-PER.")
-    return to_documents(sentences, file, strict=strict)
+    return to_documents(sentences, file)
 
 
-def write(documents: Sequence[Document], scheme: str, repairs: Repairs) -> str:
-    lines = []
-    for document, pairs in tagged_words(documents, scheme, repairs):
-        if document.id is not None:
-            lines.append(tab_separated(document, f"# sent_id = {document.id}"))
-        lines.append(f"# text = {' '.join(document.text.split())}")
-        lines += [
-            tab_separated(document, str(number), word, *"_" * 7, f"NER={tag}")
-            for number, (word, tag) in enumerate(pairs, 1)
-        ]
-        lines.append("")
-    return "".join(f"{line}\n" for line in lines)
+def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
+    text = []
+    for document, pairs in tagged_words(documents, scheme, log):
+        rows = [] if document.id is None else [[f"# sent_id = {document.id}"]]
+        rows.append([f"# text = {' '.join(document.text.split())}"])
+        rows += [[str(number), word, *"_" * 7, f"NER={tag}"] for number, (word, tag) in enumerate(pairs, 1)]
+        text.append(sentence_text(document, rows))
+    return "".join(text)
 
 
 def _cells(line: str) -> list[str]:

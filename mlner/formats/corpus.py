@@ -1,27 +1,26 @@
 """Labelled files in any format to Documents, and back."""
 
 import os
+import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from mlner.document import Document
-from mlner.errors import InputError
-from mlner.files import json_records
-from mlner.files.corpus_file import CorpusFile, FilePath, check_output, encode, write_file
-from mlner.files.repairs import Repairs
-from mlner.formats import (
-    cmee_il,
-    conll,
-    conllu,
-    iecsil,
-    label_studio,
-    span_lines,
-    token_lines,
-    word_table,
+from mlner.document import Document, label_counts
+from mlner.errors import InputError, choose, option
+from mlner.files import (
+    DataLog,
+    FilePath,
+    LoadedFile,
+    Repair,
+    check_output,
+    json_objects,
+    load_text,
+    suffix_of,
+    write_file,
 )
-from mlner.formats.schemes import scheme_name
+from mlner.formats import cmee_il, conll, conllu, iecsil, label_studio, span_lines, token_lines, word_table
+from mlner.tags import SCHEMES
 
 Source = FilePath | Iterable[FilePath | Document]
 
@@ -36,6 +35,8 @@ _ONE_FILE_FORMATS = {
     "label-studio": label_studio,
 }
 FORMATS = (*_ONE_FILE_FORMATS, CMEE_IL)
+_JSON_START = re.compile(r"""\s*(?:\[\s*)?\{\s*(?:["'][^\n]*:|\})|\s*\[\s*\]\s*\Z""")
+_JSON_LINE = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 _BY_SUFFIX = {
     **dict.fromkeys((".conll", ".tsv", ".txt", ".bio", ".iob"), "conll"),
     **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
@@ -51,24 +52,24 @@ def read_corpus(source: Source, *, format: str | None = None) -> list[Document]:
     Documents in `source` pass through. What had to be repaired is raised once, as a DataWarning.
     """
     documents, repairs = read_with_repairs(source, format=format)
-    repairs.warn()
+    DataLog(repairs=repairs).warn()
     return documents
 
 
-def read_with_repairs(source: Source, *, format: str | None = None) -> tuple[list[Document], Repairs]:
+def read_with_repairs(source: Source, *, format: str | None = None) -> tuple[list[Document], list[Repair]]:
     """Like `read_corpus`, but returns every repair with its line, and does not warn."""
-    format = format and _format_name(format)
-    repairs = Repairs()
+    format = format and choose("format", format, FORMATS)
+    log = DataLog()
     documents: list[Document] = []
     from_files: list[Document] = []
-    paired: list[CorpusFile] = []
+    paired: list[LoadedFile] = []
     for item in [source] if isinstance(source, str | os.PathLike | Document) else source:
         if isinstance(item, Document):
             documents.append(item)
             continue
         if not isinstance(item, str | os.PathLike):
             raise InputError(f"A corpus is made of file paths or Documents, but got a {type(item).__name__}.")
-        file = CorpusFile.open(item, repairs)
+        file = load_text(item, log)
         name = format or recognise(file)
         if name == CMEE_IL:
             paired.append(file)
@@ -77,15 +78,20 @@ def read_with_repairs(source: Source, *, format: str | None = None) -> tuple[lis
             documents += found
             from_files += found
     tweets = cmee_il.read(paired) if paired else []
-    _join_spellings(from_files + tweets, repairs)
-    return documents + tweets, repairs
+    _join_spellings(from_files + tweets, log)
+    return documents + tweets, log.repairs
 
 
-def recognise(file: CorpusFile) -> str:
+def is_json(file: LoadedFile) -> bool:
+    # The second test lets a file whose first line is broken get the JSON error.
+    return bool(_JSON_START.match(file.text)) or any(map(_JSON_LINE.match, file.lines[:10]))
+
+
+def recognise(file: LoadedFile) -> str:
     if not file.text.strip():
         raise InputError(f"{file.name} is empty. Give a file of labelled posts.")
-    if json_records.recognises(file):
-        _, first = next(json_records.records(file), (0, {}))
+    if is_json(file):
+        _, first = next(json_objects(file), (0, {}))
         if label_studio.recognises(first):
             return "label-studio"
         return "tokens" if token_lines.recognises(first) else "jsonl"
@@ -100,8 +106,8 @@ def recognise(file: CorpusFile) -> str:
     return CMEE_IL if cmee_il.holds_tweets(file) else "conll"
 
 
-def read_file(file: CorpusFile, format: str, *, strict: bool = False) -> list[Document]:
-    documents: list[Document] = _ONE_FILE_FORMATS[format].read(file, strict=strict)
+def read_file(file: LoadedFile, format: str) -> list[Document]:
+    documents: list[Document] = _ONE_FILE_FORMATS[format].read(file)
     if not documents:
         raise InputError(f"{file.name} holds no labelled posts. Give a file that has some.")
     return documents
@@ -121,8 +127,8 @@ def write_corpus(
     Neither `inputs` nor a file that the documents were read from is ever replaced.
     """
     documents, path = list(documents), Path(path).expanduser()
-    format = _format_name(format) if format else _format_for(path)
-    protected = {*inputs, *(document.origin.rpartition(":")[0] for document in documents if document.origin)}
+    format = choose("format", format, FORMATS) if format else _format_for(path)
+    protected = {*inputs, *(document.origin.file for document in documents if document.origin)}
     paths = [path]
     if format == CMEE_IL:
         stem, dot, suffixes = path.name.partition(".")
@@ -131,33 +137,26 @@ def write_corpus(
         check_output(output, inputs=protected, overwrite=overwrite)
     texts = cmee_il.write(documents) if format == CMEE_IL else [corpus_text(documents, format, scheme)]
     for output, text in zip(paths, texts, strict=True):
-        write_file(output, encode(text))
+        write_file(output, text)
     return paths
 
 
 def corpus_text(documents: Sequence[Document], format: str, scheme: str = "BIO") -> str:
-    format = _format_name(format)
+    format = choose("format", format, FORMATS)
     if format == CMEE_IL:
-        raise InputError("The cmee-il format is two files. Name the first with --output.")
-    repairs = Repairs()
-    text: str = _ONE_FILE_FORMATS[format].write(documents, scheme_name(scheme), repairs)
-    repairs.warn()
+        raise InputError(f"The cmee-il format is two files. Name the first with {option('output')}.")
+    log = DataLog()
+    text: str = _ONE_FILE_FORMATS[format].write(documents, choose("tag scheme", scheme, SCHEMES), log)
+    log.warn()
     return text
 
 
-def _format_name(format: str) -> str:
-    name = format.lower().replace("_", "-")
-    if name not in FORMATS:
-        raise InputError(f"Unknown format {format!r}. Use one of: {', '.join(FORMATS)}.")
-    return name
-
-
 def _format_for(path: Path) -> str:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    suffix = suffix_of(path)
     if suffix not in _BY_SUFFIX:
         raise InputError(
             f"The name {path.name} does not say which format to write. "
-            f"Give one with --to (format=): {', '.join(FORMATS)}."
+            f"Give one with {option('format')}: {', '.join(FORMATS)}."
         )
     return _BY_SUFFIX[suffix]
 
@@ -166,12 +165,12 @@ def _label_key(label: str) -> str:
     return unicodedata.normalize("NFKC", label).casefold().rstrip(".,;")
 
 
-def _join_spellings(documents: Sequence[Document], repairs: Repairs) -> None:
-    counts = Counter(entity.label for document in documents for entity in document.entities)
+def _join_spellings(documents: Sequence[Document], log: DataLog) -> None:
+    counts = label_counts(documents)
     commonest = {_label_key(label): label for label, _ in reversed(counts.most_common())}
     for document in documents:
         for entity in document.entities:
             if (label := commonest[_label_key(entity.label)]) != entity.label:
                 kind = "label in another letter case or form, read as the commoner spelling"
-                repairs.add(kind, document.origin or "", f"{entity.label} as {label}")
+                log.note(kind, document.origin, f"{entity.label} as {label}")
                 entity.label = label

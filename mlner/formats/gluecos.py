@@ -6,8 +6,7 @@ import zlib
 from pathlib import Path
 
 from mlner.errors import InputError
-from mlner.files.corpus_file import CorpusFile, FilePath
-from mlner.files.repairs import Repairs
+from mlner.files import DataLog, FilePath, LoadedFile, load_text
 
 PREDICTIONS = "Results/NER_EN_HI/test_predictions.txt"
 OUTSIDE = "Other"
@@ -24,14 +23,13 @@ def to_archive(predictions: bytes) -> bytes:
     return content.getvalue()
 
 
-def open_archive(path: FilePath, repairs: Repairs) -> CorpusFile:
+def open_archive(path: FilePath, log: DataLog) -> LoadedFile:
     try:
         with zipfile.ZipFile(Path(path).expanduser()) as archive:
-            content = archive.read(PREDICTIONS)
+            return load_text(f"{path}/{PREDICTIONS}", log, content=archive.open(PREDICTIONS))
     except KeyError:
         raise InputError(f"{path} does not hold {PREDICTIONS}. Zip the Results folder itself.") from None
     except (zipfile.BadZipFile, zlib.error):
         raise InputError(f"{path} is damaged or is not a zip archive. Write it again.") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    return CorpusFile.decode(f"{path}/{PREDICTIONS}", content, repairs)

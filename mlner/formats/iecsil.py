@@ -3,26 +3,23 @@
 from collections.abc import Sequence
 
 from mlner.document import Document
-from mlner.files.corpus_file import CorpusFile
-from mlner.files.repairs import Repairs
+from mlner.files import DataLog, LoadedFile
 from mlner.formats import conll
-from mlner.formats.schemes import tagged_words, to_documents
+from mlner.formats.tagged_rows import tagged_words, to_documents
 
 SENTENCE_END = "newline"
 OUTSIDE = "other"
 
 
-def recognises(file: CorpusFile) -> bool:
+def recognises(file: LoadedFile) -> bool:
     return any(line.strip().lower() == SENTENCE_END for line in file.lines)
 
 
-def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
-    return to_documents(conll.read_sentences(file, end=SENTENCE_END), file, strict=strict)
+def read(file: LoadedFile) -> list[Document]:
+    return to_documents(conll.read_sentences(file, end=SENTENCE_END), file)
 
 
-def write(documents: Sequence[Document], scheme: str, repairs: Repairs) -> str:
+def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
     """The layout has flat tags, whatever `scheme` says."""
-    return "".join(
-        "".join(f"{conll.tab_separated(document, *pair)}\n" for pair in pairs) + f"{SENTENCE_END}\n"
-        for document, pairs in tagged_words(documents, "flat", repairs, OUTSIDE)
-    )
+    sentences = tagged_words(documents, "flat", log, OUTSIDE)
+    return "".join(conll.sentence_text(document, pairs, SENTENCE_END) for document, pairs in sentences)

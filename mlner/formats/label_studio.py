@@ -1,14 +1,10 @@
 """Label Studio JSON: tasks with predictions to import, and its export of the corrected ones."""
 
-import json
 from collections.abc import Sequence
-from typing import Any
 
 from mlner.document import Document, Entity
 from mlner.errors import InputError
-from mlner.files.corpus_file import CorpusFile
-from mlner.files.json_records import Record, id_of, records, value_of
-from mlner.files.repairs import Repairs
+from mlner.files import DataLog, LoadedFile, Record, as_id, as_json, json_objects, objects_in, value_of
 from mlner.formats.character_spans import fit_to_words, read_entity
 from mlner.formats.span_lines import other_fields
 
@@ -17,14 +13,14 @@ def recognises(record: Record) -> bool:
     return isinstance(record.get("data"), dict) and ("annotations" in record or "predictions" in record)
 
 
-def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
+def read(file: LoadedFile) -> list[Document]:
     """Predictions are read only from a file with no annotations, so they never pass for corrections."""
-    tasks = list(records(file))
+    tasks = list(json_objects(file))
     source = "annotations" if any(task.get("annotations") for _, task in tasks) else "predictions"
     documents: list[Document] = []
     for number, (line, task) in enumerate(tasks, 1):
         name = f"task {task.get('id', number)}"
-        attempts = [attempt for attempt in _objects(task.get(source)) if not attempt.get("was_cancelled")]
+        attempts = [attempt for attempt in objects_in(task.get(source)) if not attempt.get("was_cancelled")]
         if not attempts:
             file.note("task that was skipped or has no annotation, left out", line, name)
             continue
@@ -32,7 +28,7 @@ def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
             file.note(f"task with several {source}, of which the latest was read", line, name)
         latest = max(reversed(attempts), key=lambda attempt: str(attempt.get("updated_at") or ""))
         try:
-            documents.append(_document(task, _objects(latest.get("result")), file, line))
+            documents.append(_document(task, objects_in(latest.get("result")), file, line))
         except InputError as error:
             # An export is one long line, so the line alone does not find the task.
             raise InputError(f"{error} This is in {name}.") from None
@@ -41,18 +37,15 @@ def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
     return documents
 
 
-def write(documents: Sequence[Document], scheme: str, repairs: Repairs) -> str:
-    tasks = (json.dumps(_task(document), ensure_ascii=False, default=str) for document in documents)
-    return "[\n" + ",\n".join(tasks) + "\n]\n"
+def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
+    return "[\n" + ",\n".join(as_json(_task(document)) for document in documents) + "\n]\n"
 
 
-def _objects(value: Any) -> list[Record]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def _document(task: Record, results: list[Record], file: CorpusFile, line: int) -> Document:
+def _document(task: Record, results: Sequence[Record], file: LoadedFile, line: int) -> Document:
     data = task["data"] if isinstance(task.get("data"), dict) else {}
-    strings = [value for value in data.values() if isinstance(value, str) and value != id_of(data)]
+    strings = [
+        value for value in data.values() if isinstance(value, str) and value != as_id(value_of(data, "id"))
+    ]
     text = strings[0] if len(strings) == 1 and "text" not in data else value_of(data, "text")
     if not isinstance(text, str):
         raise file.error(line, 'the task has no "text" in its "data". Name the labelled field "text".')
@@ -68,7 +61,7 @@ def _document(task: Record, results: list[Record], file: CorpusFile, line: int) 
     document = Document(
         text,
         entities,
-        id=id_of(data) or id_of(task),
+        id=as_id(value_of(data, "id")) or as_id(value_of(task, "id")),
         language=language if isinstance(language, str) else None,
         fields=other_fields(data) or None,
         origin=file.origin(line),
@@ -85,7 +78,7 @@ def _task(document: Document) -> Record:
         "score": min((entity.score for entity in document.entities), default=1.0),
         "result": [_result(number, entity) for number, entity in enumerate(document.entities, 1)],
     }
-    return {"data": data | other_fields(dict(document.fields or {})), "predictions": [prediction]}
+    return {"data": data | other_fields(document.fields or {}), "predictions": [prediction]}
 
 
 def _result(number: int, entity: Entity) -> Record:

@@ -4,30 +4,28 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlner.document import Document
-from mlner.files.corpus_file import CorpusFile
-from mlner.files.json_records import Record, as_lines, find_key, id_of, records, value_of
-from mlner.files.repairs import Repairs
+from mlner.files import DataLog, LoadedFile, Record, as_id, json_lines, json_objects, matching, value_of
 from mlner.formats.character_spans import fit_to_words, read_entity
-from mlner.formats.schemes import EMPTY_ROWS
+from mlner.formats.tagged_rows import EMPTY_ROWS
 from mlner_preprocessing import locate
 
 SPAN_KEYS = ("entities", "spans", "ents", "labels", "label")
 _OWN_KEYS = {"id", "text", "language", EMPTY_ROWS}
 
 
-def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
-    return [_document(record, file, line) for line, record in records(file)]
+def read(file: LoadedFile) -> list[Document]:
+    return [_document(record, file, line) for line, record in json_objects(file)]
 
 
-def write(documents: Sequence[Document], scheme: str, repairs: Repairs) -> str:
-    return as_lines(map(_record, documents))
+def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
+    return json_lines(map(_record, documents))
 
 
-def other_fields(record: Record, *used: str | None) -> Record:
+def other_fields(record: Record, *used: str | None) -> dict[str, Any]:
     return {key: value for key, value in record.items() if key.lower() not in _OWN_KEYS and key not in used}
 
 
-def _document(record: Record, file: CorpusFile, line: int) -> Document:
+def _document(record: Record, file: LoadedFile, line: int) -> Document:
     text = value_of(record, "text")
     if not isinstance(text, str):
         raise file.error(
@@ -35,7 +33,7 @@ def _document(record: Record, file: CorpusFile, line: int) -> Document:
             f'the record has no "text" string; its keys are {", ".join(record) or "none"}. '
             'Give "text" and "entities", or "tokens" and "tags".',
         )
-    key = find_key(record, *SPAN_KEYS)
+    key = next(iter(matching(record, SPAN_KEYS)), None)
     spans = None if key is None else record[key]
     # Label Studio's JSON-MIN export has no key for a post without entities.
     if spans is None and "annotation_id" in record:
@@ -52,7 +50,7 @@ def _document(record: Record, file: CorpusFile, line: int) -> Document:
     document = Document(
         text,
         [read_entity(span, text, file, line) for span in spans],
-        id=id_of(record),
+        id=as_id(value_of(record, "id")),
         language=language if isinstance(language, str) else None,
         fields=other_fields(record, key, "tokens" if tokens else None) or None,
         tokens=tokens,
@@ -76,4 +74,4 @@ def _record(document: Document) -> Record:
     record = document.to_dict()
     if document.tokens is not None:
         record["tokens"] = document.words()
-    return record | other_fields(dict(document.fields or {}), *record)
+    return record | other_fields(document.fields or {}, *record)

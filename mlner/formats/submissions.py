@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mlner.document import Document, Entity
-from mlner.errors import InputError
-from mlner.files import json_records
-from mlner.files.corpus_file import CorpusFile, FilePath, excerpt
-from mlner.files.repairs import Repairs
+from mlner.errors import InputError, excerpt
+from mlner.files import DataLog, FilePath, LoadedFile, load_text
 from mlner.formats import cmee_il, gluecos, iecsil
 from mlner.formats.character_spans import INVISIBLE
-from mlner.formats.corpus import CMEE_IL, Source, read_corpus, read_file, recognise
-from mlner.formats.label_spellings import spelling_among
-from mlner.formats.schemes import EMPTY_ROWS, FileScheme, Row, Sentence
+from mlner.formats.corpus import CMEE_IL, Source, is_json, read_corpus, read_file, recognise
+from mlner.formats.tagged_rows import EMPTY_ROWS, FileScheme, Row, Sentence
+from mlner.tags import match_label
 
 _SAME_TEST_FILE = "Check that both come from the same test file."
 
@@ -23,34 +21,32 @@ def read_submission(submission: FilePath, gold: Source, *, strict: bool = True) 
     An `I-` that continues nothing is no entity when `strict`; otherwise it starts one, as in conlleval.
     """
     documents = read_corpus(gold)
-    repairs = Repairs()
-    file = (gluecos.open_archive if gluecos.is_archive(submission) else CorpusFile.open)(submission, repairs)
+    log = DataLog()
+    file = (gluecos.open_archive if gluecos.is_archive(submission) else load_text)(submission, log)
+    file.strict = strict
     # A CMEE-IL run that finds nothing is an empty file.
     of_tweets = all(cmee_il.USER_ID in (document.fields or {}) for document in documents)
     if of_tweets and not file.text.strip():
         submitted = cmee_il.annotate(documents, [])
     elif _holds_only_tags(file):
-        submitted = _from_tag_lines(file, documents, strict)
+        submitted = _from_tag_lines(file, documents)
     elif (format := recognise(file)) == CMEE_IL:
         submitted = cmee_il.annotate(documents, [file])
     else:
-        submitted = _from_documents(file, read_file(file, format, strict=strict), documents)
-    _respell(submitted, documents, repairs)
-    repairs.warn()
+        submitted = _from_documents(file, read_file(file, format), documents)
+    _respell(submitted, documents, log)
+    log.warn()
     return submitted
 
 
-def _holds_only_tags(file: CorpusFile) -> bool:
+def _holds_only_tags(file: LoadedFile) -> bool:
     lines = [line.strip() for line in file.lines if line.strip()]
     bare = sum(len(line.split()) == 1 and "," not in line and ";" not in line for line in lines)
-    return 2 * bare > len(lines) and not json_records.recognises(file) and not _has_tabs(lines)
+    has_tabs = 4 * sum("\t" in line for line in lines) > len(lines)
+    return 2 * bare > len(lines) and not is_json(file) and not has_tabs
 
 
-def _has_tabs(lines: Sequence[str]) -> bool:
-    return 4 * sum("\t" in line for line in lines) > len(lines)
-
-
-def _from_tag_lines(file: CorpusFile, gold: Sequence[Document], strict: bool) -> list[Document]:
+def _from_tag_lines(file: LoadedFile, gold: Sequence[Document]) -> list[Document]:
     end = iecsil.SENTENCE_END if iecsil.recognises(file) else ""
     sentences = [Sentence()]
     for number, line in enumerate(map(str.strip, file.lines), 1):
@@ -59,29 +55,25 @@ def _from_tag_lines(file: CorpusFile, gold: Sequence[Document], strict: bool) ->
         elif line:
             sentences[-1].rows.append(Row(number, line, line))
     sentences = [sentence for sentence in sentences if sentence.rows]
-    scheme = FileScheme(sentences, file, strict=strict)
+    scheme = FileScheme(sentences, file)
     submitted = []
     for sentence, document in zip(sentences, gold, strict=False):
         offsets, rows = document.token_offsets(), sentence.rows
         empty = (document.fields or {}).get(EMPTY_ROWS, [])
         if len(rows) == len(offsets) + len(empty):
-            rows = [row for place, row in enumerate(rows) if place not in empty]
+            rows = [row for index, row in enumerate(rows) if index not in empty]
         if len(rows) != len(offsets):
             raise file.error(
                 rows[0].line,
-                f"this sentence has {len(rows)} tags, but {_name(document)} has {len(offsets)} tokens. "
-                + _SAME_TEST_FILE,
+                f"this sentence has {len(rows)} tags, but the gold one at {document.location()} "
+                f"has {len(offsets)} tokens. {_SAME_TEST_FILE}",
             )
-        spans = [
-            (offsets[first][0], offsets[last - 1][1], label) for first, last, label in scheme.spans(rows)
-        ]
-        entities = [Entity(document.text[start:end], label, start, end) for start, end, label in spans]
-        submitted.append(replace(document, entities=entities))
+        submitted.append(document.with_spans(scheme.spans(rows)))
     _check_counts(file, len(sentences), len(gold))
     return submitted
 
 
-def _from_documents(file: CorpusFile, found: Sequence[Document], gold: Sequence[Document]) -> list[Document]:
+def _from_documents(file: LoadedFile, found: Sequence[Document], gold: Sequence[Document]) -> list[Document]:
     by_id = {document.id: document for document in found}
     if len(by_id) == len(found) == len(gold) and by_id.keys() == {document.id for document in gold}:
         found = [by_id[document.id] for document in gold]
@@ -97,19 +89,19 @@ def _moved_entities(theirs: Document, gold: Document) -> list[Entity]:
     """Their entities on the gold text, which may be spaced differently."""
     if theirs.text == gold.text:
         return theirs.entities
-    their_places, gold_places = _visible_places(theirs.text), _visible_places(gold.text)
-    if [theirs.text[place] for place in their_places] != [gold.text[place] for place in gold_places]:
+    their_indices, gold_indices = _visible_indices(theirs.text), _visible_indices(gold.text)
+    if [theirs.text[index] for index in their_indices] != [gold.text[index] for index in gold_indices]:
         raise InputError(
-            f"{theirs.origin}: the text {excerpt(theirs.text)} is not that of {_name(gold)}, "
+            f"{theirs.origin}: the text {excerpt(theirs.text)} is not that of {gold.location()}, "
             f"{excerpt(gold.text)}. {_SAME_TEST_FILE}"
         )
     entities = []
     for entity in theirs.entities:
-        pairs = zip(their_places, gold_places, strict=True)
-        places = [place for their_place, place in pairs if entity.start <= their_place < entity.end]
-        if not places:
+        pairs = zip(their_indices, gold_indices, strict=True)
+        indices = [index for their_index, index in pairs if entity.start <= their_index < entity.end]
+        if not indices:
             raise InputError(f"{theirs.origin}: a {entity.label} span has no visible text. Remove it.")
-        start, end = places[0], places[-1] + 1
+        start, end = indices[0], indices[-1] + 1
         # A word may begin or end in a joiner, which belongs to the entity.
         for word_start, word_end in gold.token_offsets():
             if word_start < start < word_end and INVISIBLE.fullmatch(gold.text[word_start:start]):
@@ -120,25 +112,21 @@ def _moved_entities(theirs: Document, gold: Document) -> list[Entity]:
     return entities
 
 
-def _visible_places(text: str) -> list[int]:
-    return [place for place, character in enumerate(text) if not INVISIBLE.fullmatch(character)]
+def _visible_indices(text: str) -> list[int]:
+    return [index for index, character in enumerate(text) if not INVISIBLE.fullmatch(character)]
 
 
-def _check_counts(file: CorpusFile, submitted: int, gold: int) -> None:
+def _check_counts(file: LoadedFile, submitted: int, gold: int) -> None:
     if submitted != gold:
         raise InputError(f"{file.name} has {submitted} sentences, but the gold has {gold}. {_SAME_TEST_FILE}")
 
 
-def _name(document: Document) -> str:
-    return f"the gold one at {document.origin}" if document.origin else "the gold one"
-
-
-def _respell(submitted: Sequence[Document], gold: Sequence[Document], repairs: Repairs) -> None:
+def _respell(submitted: Sequence[Document], gold: Sequence[Document], log: DataLog) -> None:
     spellings = sorted({entity.label for document in gold for entity in document.entities})
     for document in submitted:
         for entity in document.entities:
-            label = spelling_among(entity.label, spellings) or entity.label
+            label = match_label(entity.label, spellings) or entity.label
             if label.casefold() != entity.label.casefold():
                 kind = "submitted label read as its synonym in the gold"
-                repairs.add(kind, document.origin or "gold", f"{entity.label} as {label}")
+                log.note(kind, document.origin, f"{entity.label} as {label}")
             entity.label = label

@@ -3,34 +3,30 @@
 from collections.abc import Sequence
 
 from mlner.document import Document
-from mlner.files.corpus_file import CorpusFile
-from mlner.files.json_records import Record, as_lines, find_key, id_of, records, value_of
-from mlner.files.repairs import Repairs
-from mlner.formats.schemes import Row, Sentence, tagged_words, to_documents
+from mlner.files import DataLog, LoadedFile, Record, as_id, json_lines, json_objects, matching, value_of
+from mlner.formats.tagged_rows import Row, Sentence, tagged_words, to_documents
 
 _TOKEN_KEYS = ("tokens", "words")
 _TAG_KEYS = ("ner_tags", "ner", "tags", "labels")
 
 
 def recognises(record: Record) -> bool:
-    has_spans = find_key(record, "text") and find_key(record, "entities", "spans")
-    return bool(find_key(record, *_TOKEN_KEYS)) and not has_spans
+    has_spans = matching(record, ["text"]) and matching(record, ["entities", "spans"])
+    return bool(matching(record, _TOKEN_KEYS)) and not has_spans
 
 
-def read(file: CorpusFile, *, strict: bool = False) -> list[Document]:
-    return to_documents(
-        [_sentence(record, file, line) for line, record in records(file)], file, strict=strict
-    )
+def read(file: LoadedFile) -> list[Document]:
+    return to_documents([_sentence(record, file, line) for line, record in json_objects(file)], file)
 
 
-def write(documents: Sequence[Document], scheme: str, repairs: Repairs) -> str:
-    return as_lines(
+def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
+    return json_lines(
         {"id": document.id, "tokens": [word for word, _ in pairs], "tags": [tag for _, tag in pairs]}
-        for document, pairs in tagged_words(documents, scheme, repairs)
+        for document, pairs in tagged_words(documents, scheme, log)
     )
 
 
-def _sentence(record: Record, file: CorpusFile, line: int) -> Sentence:
+def _sentence(record: Record, file: LoadedFile, line: int) -> Sentence:
     words, tags = value_of(record, *_TOKEN_KEYS), value_of(record, *_TAG_KEYS)
     if not isinstance(words, list) or not isinstance(tags, list):
         keys = ", ".join(record) or "none"
@@ -46,4 +42,4 @@ def _sentence(record: Record, file: CorpusFile, line: int) -> Sentence:
     if not words:
         file.note("record with no tokens, left out", line)
     rows = [Row(line, str(word).strip(), tag.strip()) for word, tag in zip(words, tags, strict=True)]
-    return Sentence(rows, id_of(record))
+    return Sentence(rows, as_id(value_of(record, "id")))

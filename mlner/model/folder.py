@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlner.errors import InputError, ModelError
+from mlner.errors import InputError, ModelError, option
 
 MANIFEST = "model.json"
 CARD = "MODEL_CARD.md"
@@ -63,12 +63,12 @@ def check_output(path: Path, *, overwrite: bool) -> None:
         raise InputError(f"{path} is a file. Choose a folder for the model.")
     if (path / MANIFEST).exists() and not overwrite:
         raise InputError(
-            f"{path} already holds a model. Choose another folder, or pass --overwrite (overwrite=True)."
+            f"{path} already holds a model. Choose another folder, or pass {option('overwrite', True)}."
         )
     if path.exists() and not overwrite and any(path.iterdir()):
         raise InputError(
             f"{path} is not empty. Choose a new folder, "
-            "or pass --overwrite (overwrite=True) to add the model to it."
+            f"or pass {option('overwrite', True)} to add the model to it."
         )
 
 

@@ -7,22 +7,24 @@ and adds nothing until it has reproduced every byte that is there.
 
 import gzip
 import json
+import logging
 import os
 import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
 from time import monotonic
 from typing import Any, BinaryIO
 
 from mlner.document import Document
-from mlner.errors import InputError
+from mlner.errors import InputError, counted, option
+from mlner.files import write_file
 
 _SECONDS_BETWEEN_RECORDS = 0.2
-_START_AGAIN = "Run the command that began it, or start again with --overwrite."
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,6 @@ class OutputFile:
     def posts_done(self) -> int:
         return self._done.posts
 
-    @property
-    def is_comparing(self) -> bool:
-        return self._done.size < self._compare_to
-
     def resume(self, posts: Iterator[Document]) -> None:
         """Take from `posts` the ones that the file is known to hold."""
         if not self.path.exists():
@@ -62,13 +60,16 @@ class OutputFile:
         file = self._open()
         done = self._read_record()
         if done is None or _checksum_of_start(file, done.size) != done.checksum:
-            self._compare_to = file.seek(0, os.SEEK_END)
+            if size := file.seek(0, os.SEEK_END):
+                logger.info("%s has no record of its progress, so its posts are tagged again.", self.path)
+            self._compare_to = size
             return
         count = checksum = 0
         for post in islice(posts, done.posts):
             count, checksum = count + 1, _with_posts(checksum, [post])
         if (count, checksum) != (done.posts, done.posts_checksum):
-            raise InputError(f"{self.path} was begun with other input. {_START_AGAIN}")
+            raise self._mismatch("was begun with other input")
+        logger.info("%s has %s already; going on from there.", self.path, counted(done.posts, "post"))
         self._done = done
 
     def write(self, content: bytes, posts: Sequence[Document]) -> None:
@@ -79,7 +80,7 @@ class OutputFile:
         file.seek(done.size)
         known = file.read(max(0, min(len(content), self._compare_to - done.size)))
         if not content.startswith(known):
-            raise self._not_ours()
+            raise self._mismatch()
         try:
             if not self._has_begun and done.size + len(content) >= self._compare_to:
                 file.truncate(done.size + len(known))
@@ -99,12 +100,12 @@ class OutputFile:
                 self._write_record()
         except OSError as error:
             raise InputError(
-                f"{self.path}: {error.strerror}. Mend that, then add --resume to go on."
+                f"{self.path}: {error.strerror}. Fix that, then add {option('resume')}."
             ) from None
 
     def finish(self) -> None:
-        if self.is_comparing:
-            raise self._not_ours()
+        if self._done.size < self._compare_to:
+            raise self._mismatch()
         self._open().truncate(self._done.size)
         self._record.unlink(missing_ok=True)
         self._has_begun = False
@@ -131,25 +132,21 @@ class OutputFile:
     def _read_record(self) -> _Done | None:
         try:
             record = json.loads(self._record.read_bytes())
-            done, settings = replace(_Done(), **record["done"]), dict(record["settings"])
+            done, settings = _Done(**record["done"]), dict(record["settings"])
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return None
         for name, value in self._settings.items():
             if settings.get(name) != value:
-                raise InputError(f"{self.path} was begun with another {name}. {_START_AGAIN}")
+                raise self._mismatch(f"was begun with another {name}")
         return done
 
     def _write_record(self) -> None:
-        partial = self._record.with_name(f".{self._record.name}.partial")
-        try:
-            partial.write_text(json.dumps({"settings": self._settings, "done": asdict(self._done)}))
-            partial.replace(self._record)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_file(self._record, json.dumps({"settings": self._settings, "done": asdict(self._done)}))
         self._recorded_at = monotonic()
 
-    def _not_ours(self) -> InputError:
-        return InputError(f"{self.path} holds the results of other input or options. {_START_AGAIN}")
+    def _mismatch(self, cause: str = "holds the results of other input or options") -> InputError:
+        remedy = f"Run the command that began it, or start again with {option('overwrite', True)}"
+        return InputError(f"{self.path} {cause}. {remedy}.")
 
 
 def _with_posts(checksum: int, posts: Sequence[Document]) -> int:

@@ -4,43 +4,20 @@ from collections.abc import Iterable, Iterator
 from typing import Any, overload
 
 from mlner.document import Document
-from mlner.names.name_list import Names
 from mlner.pipeline.loading import Model, load
 from mlner.pipeline.tagger import AUTO
-from mlner.sources.posts import OnError, Post
+from mlner.sources.posts import Post
 
 
 @overload
-def predict(  # type: ignore[overload-overlap]
-    posts: Post,
-    *,
-    model: Model = ...,
-    min_score: float = ...,
-    names: Names | None = ...,
-    rules: bool = ...,
-) -> Document: ...
+def predict(posts: Post, **options: Any) -> Document: ...
 @overload
-def predict(
-    posts: Iterable[Post],
-    *,
-    model: Model = ...,
-    min_score: float = ...,
-    names: Names | None = ...,
-    rules: bool = ...,
-    live: bool | None = ...,
-    workers: int = ...,
-    on_error: OnError | None = ...,
-) -> Iterator[Document]: ...
+def predict(posts: Iterable[Post], **options: Any) -> Iterator[Document]: ...
 def predict(
     posts: Post | Iterable[Post],
     *,
     model: Model = AUTO,
-    min_score: float = 0.0,
-    names: Names | None = None,
-    rules: bool = False,
-    live: bool | None = None,
-    workers: int = 1,
-    on_error: OnError | None = None,
+    **options: Any,
 ) -> Document | Iterator[Document]:
     """Find the entities in a text or tweet dict, or lazily and in order in an iterable or API page of them.
 
@@ -54,13 +31,4 @@ def predict(
         workers: How many processes tag.
         on_error: Called with the InputError of each bad post, which is then skipped rather than raised.
     """
-    one_or_many: Any = posts
-    return load(model).predict(
-        one_or_many,
-        min_score=min_score,
-        names=names,
-        rules=rules,
-        live=live,
-        workers=workers,
-        on_error=on_error,
-    )
+    return load(model).predict(posts, **options)

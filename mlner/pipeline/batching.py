@@ -5,7 +5,6 @@ import threading
 from collections.abc import Generator, Iterable
 
 from mlner.document import Document
-from mlner.errors import InputError
 
 MAX_BATCH_SIZE = 4096
 MAX_BATCH_CHARACTERS = 600_000
@@ -23,23 +22,25 @@ def batches(posts: Iterable[Document], *, live: bool = False) -> Batches:
     return _timed_batches(posts) if live else _full_batches(posts)
 
 
+def _is_full(batch: list[Document], characters: int) -> bool:
+    return len(batch) >= MAX_BATCH_SIZE or characters >= MAX_BATCH_CHARACTERS
+
+
 def _full_batches(posts: Iterable[Document]) -> Batches:
     batch: list[Document] = []
     characters = 0
-    error = None
     try:
         for post in posts:
             batch.append(post)
             characters += len(post.text)
-            if len(batch) >= MAX_BATCH_SIZE or characters >= MAX_BATCH_CHARACTERS:
+            if _is_full(batch, characters):
                 yield batch
                 batch, characters = [], 0
-    except Exception as raised:
-        error = raised
+    except Exception:
+        yield batch
+        raise
     if batch:
         yield batch
-    if error is not None:
-        raise error
 
 
 def _timed_batches(posts: Iterable[Document]) -> Batches:
@@ -54,18 +55,11 @@ def _timed_batches(posts: Iterable[Document]) -> Batches:
                 yield []
     finally:
         inbox.close()
-    if inbox.error is not None and _is_thread_bound(inbox.error):
-        raise InputError(
-            "The posts come from a source that works only in the thread that opened it, such as a "
-            "sqlite3 cursor. Pass live=False, as in mlner.predict(posts, live=False)."
-        ) from inbox.error
     if inbox.error is not None:
+        inbox.error.add_note(
+            "mlner read the posts in a thread. If they are tied to their own, pass live=False."
+        )
         raise inbox.error
-
-
-def _is_thread_bound(error: BaseException) -> bool:
-    message = str(error).lower()
-    return any(f"{which} thread" in message for which in ("same", "different", "main"))
 
 
 class _Inbox:
@@ -85,9 +79,7 @@ class _Inbox:
                 with self._lock:
                     self._posts.append(post)
                     self._characters += len(post.text)
-                    self._full = (
-                        len(self._posts) >= MAX_BATCH_SIZE or self._characters >= MAX_BATCH_CHARACTERS
-                    )
+                    self._full = _is_full(self._posts, self._characters)
                     if self._full or len(self._posts) == 1:
                         self._changed.notify_all()
                         self._changed.wait_for(lambda: self._closed or not self._full)

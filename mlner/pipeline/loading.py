@@ -14,7 +14,7 @@ from mlner.pipeline.tagger import AUTO, ModelTagger, Tagger
 
 Model = str | os.PathLike[str] | Tagger
 
-_MOST_FOLDERS_KEPT = 4
+_MAX_CACHED_FOLDERS = 4
 _lock = threading.RLock()
 _shipped: dict[str, Tagger] = {}
 _from_folders: OrderedDict[tuple[Path, bytes], Tagger] = OrderedDict()
@@ -36,7 +36,7 @@ def load(model: Model = AUTO) -> Tagger:
         key = (folder.path.resolve(), (folder.path / MANIFEST).read_bytes())
         if key not in _from_folders:
             _from_folders[key] = _load_folder(folder)
-            if len(_from_folders) > _MOST_FOLDERS_KEPT:
+            if len(_from_folders) > _MAX_CACHED_FOLDERS:
                 _from_folders.popitem(last=False)
         return _from_folders[key]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from mlner.document import Document
-from mlner.errors import InputError
+from mlner.errors import InputError, option
 from mlner.names.name_list import NameList
 from mlner.tags import ScoredSpan
 
@@ -21,9 +21,7 @@ class Options:
 
     def __post_init__(self) -> None:
         if not 0 <= self.min_score <= 1:
-            raise InputError(
-                f"min_score is {self.min_score}, but scores are probabilities. Use a number from 0 to 1."
-            )
+            raise InputError(f"{option('min_score', self.min_score)} is no probability. Use 0 to 1.")
 
     def steps(self, *, language_guessed: bool) -> list[Step]:
         """The steps that these options switch on, in order."""

@@ -4,19 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from operator import length_hint
-from os import PathLike
 from typing import Any, NamedTuple, overload
 
 from mlner.document import Document, Entity
-from mlner.errors import InputError
+from mlner.errors import InputError, check_minimum
+from mlner.files import OnError
 from mlner.model.folder import ModelFolder
 from mlner.model.sequence_model import Sentences, SequenceModel
-from mlner.names.name_file import read_names
 from mlner.names.name_list import NameList, Names
 from mlner.pipeline.batching import Batches, batches
 from mlner.pipeline.steps import Options
-from mlner.pipeline.workers import check_workers, tag_in_workers
-from mlner.sources.posts import OnError, Post, as_documents, is_one_post
+from mlner.pipeline.workers import tag_in_workers
+from mlner.sources.posts import Post, as_documents, is_one_post
 from mlner.tags import ScoredSpan, to_bio
 from mlner_preprocessing import locate, split_words
 
@@ -42,22 +41,10 @@ class Tagger(ABC):
     def find_spans(self, sentences: Sentences) -> Tagged: ...
 
     @overload
-    def predict(  # type: ignore[overload-overlap]
-        self, posts: Post, *, min_score: float = ..., names: Names | None = ..., rules: bool = ...
-    ) -> Document: ...
+    def predict(self, posts: Post, **options: Any) -> Document: ...
     @overload
-    def predict(
-        self,
-        posts: Iterable[Post],
-        *,
-        min_score: float = ...,
-        names: Names | None = ...,
-        rules: bool = ...,
-        live: bool | None = ...,
-        workers: int = ...,
-        on_error: OnError | None = ...,
-    ) -> Iterator[Document]: ...
-    def predict(
+    def predict(self, posts: Iterable[Post], **options: Any) -> Iterator[Document]: ...
+    def predict(  # type: ignore[misc]
         self,
         posts: Post | Iterable[Post],
         *,
@@ -69,9 +56,7 @@ class Tagger(ABC):
         on_error: OnError | None = None,
     ) -> Document | Iterator[Document]:
         """One post gives a Document; an iterable gives Documents lazily, in order. See `mlner.predict`."""
-        if isinstance(names, str | PathLike):
-            names = read_names(names, self.labels)
-        options = Options(min_score, None if names is None else NameList.of(names), rules)
+        options = Options(min_score, NameList.of(names, self.labels), rules)
         stream: Any = [posts] if isinstance(posts, str | Mapping | Document) else posts
         if is_one_post(posts):
             return self.predict_batch(list(as_documents(stream)), options)[0]
@@ -84,7 +69,7 @@ class Tagger(ABC):
 
     def tag_batches(self, source: Batches, options: Options, workers: int = 1) -> Batches:
         """Each batch of `source` tagged, in order, here or in worker processes."""
-        check_workers(workers)
+        check_minimum("workers", workers, 1)
         if workers > 1:
             return tag_in_workers(self.source, source, options, workers)
         return self._tag_here(source, options)
@@ -94,18 +79,15 @@ class Tagger(ABC):
             for batch in filter(None, source):
                 yield self.predict_batch(batch, options)
 
-    def predict_batch(self, posts: Sequence[Document], options: Options | None = None) -> list[Document]:
+    def predict_batch(self, posts: Sequence[Document], options: Options) -> list[Document]:
         """New Documents with the entities found. The ones passed in are left as they are."""
-        steps = options.steps(language_guessed=self.language == AUTO) if options else []
+        steps = options.steps(language_guessed=self.language == AUTO)
         sentences = [split_words(post.text) if post.tokens is None else post.words() for post in posts]
         documents = []
         for post, words, language, spans in zip(posts, sentences, *self.find_spans(sentences), strict=True):
             for step in steps:
                 spans = step(spans, post, words, language)
-            entities = _entities(post, words, spans) if spans else []
-            documents.append(
-                Document(post.text, entities, post.id, language, post.fields, post.tokens, post.origin)
-            )
+            documents.append(post.tagged(_entities(post, words, spans), language))
         return documents
 
     def tag_tokens(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:

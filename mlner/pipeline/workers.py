@@ -13,16 +13,11 @@ from contextlib import ExitStack, closing, suppress
 from typing import IO, cast
 
 from mlner.document import Document, Entity
-from mlner.errors import InputError, MlnerError
+from mlner.errors import MlnerError
 from mlner.pipeline.batching import Batches
 from mlner.pipeline.steps import Options
 
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-
-
-def check_workers(workers: int) -> None:
-    if workers < 1:
-        raise InputError(f"workers is {workers}. Use 1 or more, up to the number of cores.")
 
 
 def tag_in_workers(source: str, batches: Batches, options: Options, count: int) -> Batches:
@@ -95,12 +90,8 @@ class _Worker:
             ) from None
         if isinstance(answer, MlnerError):
             raise answer
-        return [
-            Document(
-                post.text, [Entity(*e) for e in found], post.id, pair, post.fields, post.tokens, post.origin
-            )
-            for post, (pair, found) in zip(batch, answer, strict=True)
-        ]
+        results = zip(batch, answer, strict=True)
+        return [post.tagged([Entity(*values) for values in found], pair) for post, (pair, found) in results]
 
     def close(self) -> None:
         self._process.kill()

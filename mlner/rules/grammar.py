@@ -187,12 +187,12 @@ class _Match:
         if self._pieces[at].roles.isdisjoint(_first_roles(name)):
             return ends
         for steps in _ALTERNATIVES[name]:
-            places = {at}
+            indices = {at}
             for step in steps:
-                places = {end for place in places for end in self._take(step, place)}
-                if not places:
+                indices = {end for index in indices for end in self._take(step, index)}
+                if not indices:
                     break
-            ends |= places
+            ends |= indices
         return ends
 
     def _take(self, step: _Step, at: int) -> set[int]:

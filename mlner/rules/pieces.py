@@ -30,7 +30,7 @@ _SIGNS = {"/": "slash", "-": "dash", ".": "dot", ",": "comma", "'": "apostrophe"
 # A number that touches one of these is part of an address or a tag.
 _ADDRESS_SIGNS = "#@_"
 _NEVER_READ = (Kind.URL, Kind.MENTION, Kind.HASHTAG)
-_LONGEST_CACHED = 48
+_MAX_CACHED_LENGTH = 48
 _NO_ROLES: frozenset[str] = frozenset()
 
 
@@ -55,10 +55,10 @@ def read_pieces(
     previous_end = 0
     for token, (start, end) in enumerate(offsets):
         gap, previous_end = text[previous_end:start], end
-        cut = _cut_short if end - start <= _LONGEST_CACHED else _cut
+        cut = _cut_short if end - start <= _MAX_CACHED_LENGTH else _cut
         parts = (("", _NO_ROLES),) if token in taken else cut(text[start:end], words)
-        for place, (part, roles) in enumerate(parts):
-            first, last = place == 0, place == len(parts) - 1
+        for index, (part, roles) in enumerate(parts):
+            first, last = index == 0, index == len(parts) - 1
             glued, starts_line = not (first and gap), first and "\n" in gap
             pieces.append(Piece(part, roles, token, token, first, last, glued, starts_line))
     return list(_join_phrases(pieces, words))

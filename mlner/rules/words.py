@@ -1,6 +1,5 @@
 """The words of the rules: the `[rules]` tables under `languages/`, as one table of every form."""
 
-import tomllib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -12,7 +11,7 @@ from typing import Any
 import regex
 
 from mlner.errors import InputError
-from mlner.pairs import BASE, SETTINGS_FILE, known_pairs, languages_folder, pair_settings
+from mlner.pairs import BASE, SETTINGS_FILE, known_pairs, languages_folder, pair_settings, read_settings
 
 WordLists = Mapping[str, list[str]]
 
@@ -83,8 +82,7 @@ def _inflections(words: list[str], lists: WordLists) -> Iterator[str]:
 
 @cache
 def _english() -> WordLists:
-    path = languages_folder() / BASE / "rules.toml"
-    return _checked(tomllib.loads(path.read_text(encoding="utf-8-sig")), path)
+    return _checked(read_settings(BASE, "rules.toml"), languages_folder() / BASE / "rules.toml")
 
 
 def _checked(settings: Mapping[str, Any], path: Path) -> WordLists:

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, tzinfo
 from email.utils import parsedate_to_datetime
 
-from mlner.errors import InputError
+from mlner.errors import InputError, excerpt, option
 
 _EPOCH = re.compile(r"\d{9,10}(\.\d+)?|(?P<milliseconds>\d{12,13})")
 _YEAR_FIRST = re.compile(r"\A(\d{4})[/.](\d\d)[/.](\d\d)")
@@ -18,9 +18,8 @@ def day_of(value: object, zone: tzinfo | None = None, pattern: str | None = None
         moment = datetime.strptime(text, pattern) if pattern else _parse(text)
         return (moment.astimezone(zone) if zone and moment.tzinfo else moment).date().isoformat()
     except (ValueError, OverflowError):
-        raise InputError(
-            f"the date {text[:40]!r} is unclear. Give its form with --date-format, such as '%d/%m/%Y %H:%M'"
-        ) from None
+        remedy = f"Give its form, as in {option('date_format', '%d/%m/%Y')}"
+        raise InputError(f"the date {excerpt(text)} is unclear. {remedy}") from None
 
 
 def _parse(text: str) -> datetime:

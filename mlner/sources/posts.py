@@ -1,16 +1,16 @@
 """What `predict` takes in Python, as Documents."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from mlner.document import Document
 from mlner.errors import DataWarning, InputError
+from mlner.files import OnError
 from mlner.sources import tweets
 from mlner.sources.post_fields import Fields
 
 Post = str | Mapping[str, Any] | Document
-OnError = Callable[[InputError], object]
 
 _ALL_FIELDS = Fields()
 
@@ -48,13 +48,11 @@ def as_documents(posts: Iterable[Post], on_error: OnError | None = None) -> Iter
             for document in found:
                 if isinstance(document, Document):
                     yield document
-                    continue
-                problem = f"Post {number}: {str(document).partition('. ')[0]}."
-                if on_error is None:
-                    raise InputError(
-                        f'{problem} Pass texts or dicts with a "text", or on_error=print to skip bad ones.'
-                    )
-                on_error(InputError(problem))
+                elif on_error:
+                    on_error(InputError(f"Post {number}: {document}."))
+                else:
+                    remedy = 'Pass texts or dicts with a "text", or on_error=print to skip bad ones.'
+                    raise InputError(f"Post {number}: {document}. {remedy}")
     if notices:
         warnings.warn(f"API notices skipped, as they hold no post: {notices:,}.", DataWarning, stacklevel=2)
 

@@ -1,36 +1,38 @@
 """The posts of a file or pipe, in whichever format it has."""
 
-import gzip
-import os
 import re
 import warnings
-import zlib
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from mlner.document import Document
-from mlner.errors import DataWarning, InputError
-from mlner.files.json_values import json_values, leading_value
-from mlner.files.tally import EMPTY_ROW, NOTICE, Tally
-from mlner.files.text_source import LONGEST_POST, TOO_LONG, TextSource, check_bytes, open_source
+from mlner.errors import DataWarning, InputError, choose
+from mlner.files import (
+    EMPTY_ROW,
+    DataLog,
+    FilePath,
+    OnError,
+    TextFile,
+    json_values,
+    leading_value,
+    open_text,
+    suffix_of,
+)
 from mlner.sources import tweets
-from mlner.sources.post_fields import Fields
-from mlner.sources.posts import OnError
+from mlner.sources.post_fields import Fields, text_field_remedy
 from mlner.sources.table_posts import is_sure_header, table_posts
 
 INPUT_FORMATS = {"text": "text", "json": "json", "jsonl": "json", "csv": "table", "tsv": "table"}
 _BY_SUFFIX = {".json": "json", ".jsonl": "json", ".ndjson": "json", ".csv": "table", ".tsv": "table"}
 _OBJECT_START = re.compile(r'(?:\[\s*)?\{\s*"[^"]*"\s*:')
 _INDENTED_START = re.compile(r'(?:\[\s*(?:\{\s*)?|\{\s*)"[^"]*"\s*[:,]|\[\s*\{\s*(?:"|\Z)')
-_NOT_TEXT = re.compile(
-    "\\A(?:PK\x03\x04|PAR1|BZh\\d1AY|\udcff\udcfe|\udcfe\udcff|\\(\udcb5/)|\x00.?\x00.?\x00"
-)
+# In characters. X's longest post has 25,000.
+MAX_POST_LENGTH = 250_000
 
 Numbered = Iterator[tuple[int, Document]]
 
 
 def read_posts(
-    path: str | os.PathLike[str],
+    path: FilePath,
     *,
     format: str | None = None,
     text_field: str | None = None,
@@ -42,69 +44,55 @@ def read_posts(
 
     A bad record raises InputError, unless `on_error` is given: that is called, and reading goes on.
     """
-    if format is not None and format not in INPUT_FORMATS:
-        raise InputError(f"Unknown format {format!r}. Use one of {', '.join(INPUT_FORMATS)}.")
+    format = format and choose("format", format, INPUT_FORMATS)
 
     def stop(error: InputError) -> None:
         raise InputError(f"{error} To read past bad records, pass on_error=print.") from None
 
-    tally = Tally(on_error or stop)
-    yield from read_files([os.fspath(path)], Fields(text_field, id_field), tally, format, encoding)
-    if tally.skips():
-        warnings.warn(f"{os.fspath(path)}: skipped {tally.skips()}.", DataWarning, stacklevel=2)
+    log = DataLog(on_error or stop)
+    yield from read_files([path], Fields(text_field, id_field), log, format, encoding)
+    if log.skipped:
+        warnings.warn(f"{path}: skipped {log.skips()}.", DataWarning, stacklevel=2)
 
 
 def read_files(
-    paths: Iterable[str], fields: Fields, tally: Tally, format: str | None = None, encoding: str = "utf-8"
+    paths: Iterable[FilePath],
+    fields: Fields,
+    log: DataLog,
+    format: str | None = None,
+    encoding: str = "utf-8",
 ) -> Iterator[Document]:
     for path in paths:
-        with open_source(path, encoding) as source:
-            try:
-                for line, post in _numbered_posts(source, fields, tally, format):
-                    post.origin = f"{source.name}:{line}"
-                    if len(post.text) <= LONGEST_POST:
-                        yield post
-                    else:
-                        tally.reject(
-                            post.origin, f"the post is over the limit of {LONGEST_POST:,} characters"
-                        )
-            except (EOFError, gzip.BadGzipFile, zlib.error):
-                tally.reject(
-                    source.origin(source.line + 1), "the gzip data is cut off or damaged from here on"
-                )
-            except UnicodeError:
-                tally.reject(source.origin(source.line + 1), f"the text is not {encoding} from here on")
+        with open_text(path, log, encoding) as file:
+            for line, post in _numbered_posts(file, fields, format):
+                post.origin = file.origin(line)
+                if len(post.text) <= MAX_POST_LENGTH:
+                    yield post
+                else:
+                    file.reject(line, f"the post is over the limit of {MAX_POST_LENGTH:,} characters.")
 
 
-def _numbered_posts(source: TextSource, fields: Fields, tally: Tally, format: str | None) -> Numbered:
-    while (first := source.line_start()) and not first.strip().strip("\ufeff"):
-        tally.skipped[EMPTY_ROW] += 1
-    if not first:
+def _numbered_posts(file: TextFile, fields: Fields, format: str | None) -> Numbered:
+    while file.peek()[0].isspace() and file.peek()[0].endswith(("\r", "\n")):
+        file.read_line()
+        file.log.skipped[EMPTY_ROW] += 1
+    if not file.peek()[0]:
         return iter(())
-    if _NOT_TEXT.search(first):
-        raise InputError(
-            f"{source.name} is not UTF-8 text. Save a spreadsheet as CSV UTF-8, unpack an archive, "
-            "or pass --encoding utf-16 for Windows' Unicode text."
-        )
-    source.give_back(first.removeprefix("\ufeff"))
-    suffix = Path(source.name.lower().removesuffix(".gz")).suffix
-    kind = INPUT_FORMATS[format] if format else _BY_SUFFIX.get(suffix) or _recognise(source, fields)
+    kind = (
+        INPUT_FORMATS[format] if format else _BY_SUFFIX.get(suffix_of(file.name)) or _recognise(file, fields)
+    )
     if kind == "json":
-        return _json_posts(source, fields, tally)
+        return _json_posts(file, fields)
     if kind == "table":
-        return table_posts(source, fields, tally)
-    return _plain_posts(source, fields, tally, only_text=format is not None)
+        return table_posts(file, fields)
+    return _plain_posts(file, fields, only_text=format is not None)
 
 
-def _recognise(source: TextSource, fields: Fields) -> str:
+def _recognise(file: TextFile, fields: Fields) -> str:
     """By the first line, since on a live pipe the second may be long in coming."""
-    first = source.line_start()
-    start = first.strip()
+    start = file.peek()[0].strip()
     if "".join(start.split()) in ("[", "{", "[{"):
-        second = source.line_start()
-        source.give_back(first, second)
-        return "json" if _INDENTED_START.match(start + second) else "text"
-    source.give_back(first)
+        return "json" if _INDENTED_START.match(start + file.peek(2)[1]) else "text"
     if start.startswith(("{", "[")):
         try:
             value, rest = leading_value(start)
@@ -114,37 +102,26 @@ def _recognise(source: TextSource, fields: Fields) -> str:
             return "json" if rest.lstrip(", ")[:1] in ("", "{") else "text"
         is_texts = isinstance(value, list) and not rest and all(isinstance(item, str) for item in value)
         return "json" if is_texts and len(value) > 1 else "text"
-    return "table" if fields.text or is_sure_header(first, fields) else "text"
+    return "table" if fields.text or is_sure_header(start) else "text"
 
 
-def _json_posts(source: TextSource, fields: Fields, tally: Tally) -> Numbered:
-    for line, record in json_values(source, tally):
+def _json_posts(file: TextFile, fields: Fields) -> Numbered:
+    for line, record in json_values(file):
         posts = tweets.posts_in(record, fields)
         if not posts:
-            tally.skipped[NOTICE] += 1
+            file.log.skipped["API notice"] += 1
         for post in posts:
             if isinstance(post, Document):
                 yield line, post
             else:
-                tally.reject(source.origin(line), post)
+                file.reject(line, f"{post}. {text_field_remedy()}.")
 
 
-def _plain_posts(source: TextSource, fields: Fields, tally: Tally, *, only_text: bool) -> Numbered:
-    for line in source.lines():
-        try:
-            if line is None:
-                raise InputError(TOO_LONG)
-            check_bytes(line)
-        except InputError as error:
-            tally.reject(source.origin(), error)
-            continue
-        text = line.rstrip("\r\n").removeprefix("\ufeff")
-        if not text or text.isspace():
-            tally.skipped[EMPTY_ROW] += 1
-        elif text[0] == "{" and not only_text and (posts := _tweets_on_line(text, fields)):
-            yield from ((source.line, post) for post in posts)
-        else:
-            yield source.line, Document(text)
+def _plain_posts(file: TextFile, fields: Fields, *, only_text: bool) -> Numbered:
+    for text in file:
+        posts = _tweets_on_line(text, fields) if text[0] == "{" and not only_text else []
+        for post in posts or [Document(text)]:
+            yield file.line, post
 
 
 def _tweets_on_line(line: str, fields: Fields) -> list[Document]:

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 from mlner.document import Document, Entity
 from mlner.errors import InputError
-from mlner.sources.post_fields import ID_NAMES, Fields, as_id, look_up, matching, text_names
-
-Record = Mapping[str, Any]
+from mlner.files import Record, as_id, look_up, matching, objects_in
+from mlner.sources.post_fields import ID_NAMES, TEXT_NAMES, Fields, text_names
 
 _PAGE_KEYS = ("data", "statuses", "results", "tweets", "posts", "tweet")
 _NOTICE_KEYS = frozenset({
@@ -23,10 +21,7 @@ _RETWEET_PREFIX = re.compile(r"RT @\w+: ")
 
 def posts_in(record: Any, fields: Fields) -> list[Document | InputError]:
     """For each tweet in the record, its post or what is wrong with it. Empty for an API notice."""
-    try:
-        found, included = unpack(record, fields) if isinstance(record, _OBJECT) else ([record], {})
-    except InputError as error:
-        return [error]
+    found, included = unpack(record, fields) if isinstance(record, _OBJECT) else ([record], {})
     posts: list[Document | InputError] = []
     for tweet in found:
         try:
@@ -45,11 +40,11 @@ def unpack(record: Record, fields: Fields) -> tuple[list[Any], Mapping[str, Reco
         return [record], {}
     for key in _PAGE_KEYS:
         tweets = record.get(key)
-        if isinstance(tweets, list | dict) and (key in ("data", "tweet") or not _names(tuple(record))[0]):
-            included = _objects(look_up(record, "includes.tweets"))
+        if isinstance(tweets, list | dict) and (key in ("data", "tweet") or not matching(record, TEXT_NAMES)):
+            included = objects_in(look_up(record, "includes.tweets"))
             by_id = {str(tweet.get("id")): tweet for tweet in included}
             return tweets if isinstance(tweets, list) else [tweets], by_id
-    is_notice = not _NOTICE_KEYS.isdisjoint(record) and not any(_names(tuple(record)))
+    is_notice = not _NOTICE_KEYS.isdisjoint(record) and not matching(record, TEXT_NAMES + ID_NAMES)
     return [] if is_notice else [record], {}
 
 
@@ -58,10 +53,8 @@ def _as_document(record: Any, fields: Fields, included: Mapping[str, Record]) ->
         return Document(record)
     if not isinstance(record, _OBJECT):
         raise InputError(f"a post is a text or an object with a text, not {repr(record)[:40]}")
-    text_name, id_name = ("text", None) if fields.text else _text_and_id_names(record)
-    if fields.id or fields.text:
-        id_name = fields.id or next(iter(matching(record, ID_NAMES)), None)
-    text_name = fields.text or text_name
+    text_name = fields.text or _text_name(record)
+    id_name = fields.id or next(iter(matching(record, ID_NAMES)), None)
     text = look_up(record, text_name)
     if not isinstance(text, str):
         if isinstance(text, float) and text != text:
@@ -70,9 +63,7 @@ def _as_document(record: Any, fields: Fields, included: Mapping[str, Record]) ->
             raise InputError(f"its {text_name!r} is {repr(text)[:40]}, not a text")
         else:
             names = ", ".join(map(str, record))[:120] or "none"
-            raise InputError(
-                f"no {text_name!r} among its fields ({names}). Name the right one with --text-field"
-            )
+            raise InputError(f"no {text_name!r} among its fields ({names})")
     post_id = as_id(look_up(record, id_name)) if id_name else None
     post = Document(text, [], post_id, None, fields.kept(record, (text_name, id_name)))
     # X's `entities` is an object. A list holds offsets into the text, which must then stay as it is.
@@ -88,26 +79,16 @@ def restore_entities(post: Document, language: object, entities: Any) -> None:
     """Give `post` the results that `mlner predict` wrote for it."""
     try:
         post.entities = [
-            Entity(
-                str(found["text"]), str(found["label"]), found["start"], found["end"], float(found["score"])
-            )
-            for found in entities
+            Entity(str(e["text"]), str(e["label"]), e["start"], e["end"], float(e["score"])) for e in entities
         ]
     except (KeyError, TypeError, ValueError):
         return
     post.language = str(language)
 
 
-@lru_cache(maxsize=256)
-def _names(keys: tuple[str, ...]) -> tuple[list[str], list[str]]:
-    return text_names(keys), matching(keys, ID_NAMES)
-
-
-def _text_and_id_names(record: Record) -> tuple[str, str | None]:
-    texts, ids = _names(tuple(record))
-    if len(texts) > 1:
-        texts = [name for name in texts if isinstance(record[name], str) and record[name]] or texts
-    return texts[0] if texts else "text", ids[0] if ids else None
+def _text_name(record: Record) -> str:
+    names = text_names(record) or ["text"]
+    return next((name for name in names if isinstance(record.get(name), str) and record[name]), names[0])
 
 
 def _whole_text(tweet: Record, text: str, included: Mapping[str, Record]) -> str:
@@ -132,15 +113,11 @@ def _long_text(tweet: Record, short: Any) -> Any:
 def _retweeted(tweet: Record, included: Mapping[str, Record]) -> Record | None:
     if isinstance(original := tweet.get("retweeted_status"), dict):
         return original
-    for reference in _objects(tweet.get("referenced_tweets")):
+    for reference in objects_in(tweet.get("referenced_tweets")):
         if reference.get("type") == "retweeted":
             # twarc's flattened lines put the tweet itself in the reference.
             return included.get(str(reference.get("id")), reference)
     return None
-
-
-def _objects(value: object) -> list[Record]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def _unescape(text: str) -> str:

@@ -1,37 +1,35 @@
 """`mlner.train`."""
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from mlner.document import Document
-from mlner.errors import InputError, needs_extra
-from mlner.formats.corpus import read_corpus
-from mlner.formats.label_spellings import spelling_among
+from mlner.document import label_counts, renamed
+from mlner.errors import InputError, choose, needs_extra, option
+from mlner.formats.corpus import Source, read_corpus
 from mlner.model.folder import check_output, write_folder
 from mlner.model.seen_names import SEEN_NAMES
+from mlner.output.templating import render
 from mlner.pairs import BASE, pair_name
 from mlner.pipeline.loading import Model, load
 from mlner.pipeline.routing import PROFILE, make_profile
-from mlner.training.card import user_card
+from mlner.tags import match_label
 from mlner.training.examples import Example, examples_from, pack_seen_names, split_off
 from mlner.training.history import History, Run
 from mlner.training.presets import NETWORK_PRESETS, PRESETS, Settings
-
-Corpus = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Iterable[Document]
 
 _AS_THE_PRESET = "preset"
 _CRF_SETTINGS = {"seed", "dev_share"}
 
 
 def train(
-    data: Corpus,
+    data: Source,
     *,
     language: str,
     output: str | os.PathLike[str],
-    dev: Corpus | None = None,
+    dev: Source | None = None,
     preset: str = "default",
     start: Model | None = _AS_THE_PRESET,
     overwrite: bool = False,
@@ -43,8 +41,7 @@ def train(
     `start` names the model to start from, or is None; the default preset starts from the shipped
     base. Any field of `Settings` or `Architecture`, such as `seed`, `epochs` or `crf`, is a keyword.
     """
-    if preset not in PRESETS:
-        raise InputError(f"Unknown preset {preset!r}. Use one of: {', '.join(PRESETS)}.")
+    preset = choose("preset", preset, PRESETS)
     output, language = Path(output).expanduser(), pair_name(language)
     check_output(output, overwrite=overwrite)
     settings = NETWORK_PRESETS.get(preset, Settings()).changed(**changes)
@@ -58,7 +55,9 @@ def train(
     if dev is None:
         examples, held_out = split_off(examples, settings.dev_share, settings.seed)
     else:
-        held_out = _spelt_alike(examples_from(read_corpus(dev), language), examples)
+        known, dev_posts = {span.label for example in examples for span in example.spans}, read_corpus(dev)
+        spellings = {label: match_label(label, known) or label for label in label_counts(dev_posts)}
+        held_out = examples_from(renamed(dev_posts, spellings), language)
     labels = _labels(examples, held_out, dev_given=dev is not None)
 
     with needs_extra("train", "Training"):
@@ -77,10 +76,11 @@ def train(
 
     # The folder may have been filled while this run went on.
     check_output(output, overwrite=overwrite)
-    origin = "nothing" if start is None else f"the model {Path(load(start).source).name}"
     files[PROFILE] = make_profile(word for example in examples for word in example.words)
     files[SEEN_NAMES] = pack_seen_names(examples)
-    card = user_card(language, labels, origin, (len(examples), len(held_out)), history)
+    start_name = start and Path(load(start).source).name
+    facts = {"train_size": len(examples), "dev_size": len(held_out), "f1": history.best_f1}
+    card = render("model_card.md", language=language, labels=labels, start=start_name, **facts)
     write_folder(output, stored | {"training": _record(preset, settings, history)}, files, card)
     if checkpoint:
         checkpoint.remove()
@@ -100,23 +100,9 @@ def _starting_model(
         return None
     if own_shape:
         raise InputError(
-            "A run that starts from a model keeps its shape. Drop --from, or the preset and switches."
+            f"A starting model keeps its shape. Drop {option('start')}, or the preset and switches."
         )
     return load(start)
-
-
-def _spelt_alike(held_out: Sequence[Example], examples: Sequence[Example]) -> list[Example]:
-    """The dev examples with the training data's spelling of each label: Per becomes PER."""
-    known = {span.label for example in examples for span in example.spans}
-    return [
-        replace(
-            example,
-            spans=[
-                span._replace(label=spelling_among(span.label, known) or span.label) for span in example.spans
-            ],
-        )
-        for example in held_out
-    ]
 
 
 def _labels(examples: Sequence[Example], held_out: Sequence[Example], *, dev_given: bool) -> list[str]:

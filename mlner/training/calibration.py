@@ -1,4 +1,4 @@
-"""How well a model's spans match held-out gold: its F1, and the scaling that makes its scores chances."""
+"""How well a model's spans match held-out gold: its F1, and the scaling that calibrates its scores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from mlner.model.decoding import FoundSpans, log_odds
 from mlner.training.examples import Example
 
 UNCALIBRATED = (1.0, 0.0)
-_FEWEST_OF_EACH = 5
+_MIN_SPANS_PER_CLASS = 5
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Outcomes:
 
     def calibration(self) -> tuple[float, float]:
         """Platt's slope and intercept; none where too few spans are right, or too few wrong, to fit them."""
-        if min(sum(self.right), len(self.right) - sum(self.right)) < _FEWEST_OF_EACH:
+        if min(sum(self.right), len(self.right) - sum(self.right)) < _MIN_SPANS_PER_CLASS:
             return UNCALIBRATED
         fit = LogisticRegression().fit(log_odds(np.array(self.probabilities))[:, None], self.right)
         slope, intercept = float(fit.coef_[0, 0]), float(fit.intercept_[0])

@@ -12,6 +12,7 @@ import safetensors
 import safetensors.numpy
 
 from mlner.errors import ModelError
+from mlner.files import write_file
 from mlner.training.history import History
 
 
@@ -26,10 +27,7 @@ class Checkpoint:
         self.path = output.with_name(f"{output.name}.checkpoint") / f"{digest.hexdigest()[:16]}.safetensors"
 
     def save(self, arrays: Mapping[str, np.ndarray], history: History) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        partial = self.path.with_suffix(".partial")
-        safetensors.numpy.save_file(dict(arrays), partial, metadata={"history": json.dumps(asdict(history))})
-        partial.replace(self.path)
+        write_file(self.path, safetensors.numpy.save(dict(arrays), {"history": json.dumps(asdict(history))}))
 
     def load(self) -> tuple[dict[str, np.ndarray], History] | None:
         if not self.path.exists():

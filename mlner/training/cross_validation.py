@@ -11,9 +11,8 @@ from statistics import fmean, stdev
 from typing import Any
 
 from mlner.document import Document
-from mlner.errors import DataWarning, InputError
+from mlner.errors import DataWarning, InputError, option
 from mlner.evaluation.duplicates import duplicate_key
-from mlner.evaluation.scoring.api import tag_all
 from mlner.evaluation.scoring.matching import score
 from mlner.evaluation.scoring.report import Report
 from mlner.evaluation.scoring.scores import total
@@ -77,18 +76,18 @@ def cross_validate(
 
     predicted: dict[int, Document] = {}
     reports = []
-    for number, places in enumerate(parts, 1):
-        held_out = [documents[place] for place in places]
-        rest = [documents[place] for part in parts if part is not places for place in part]
+    for number, indices in enumerate(parts, 1):
+        held_out = [documents[index] for index in indices]
+        rest = [documents[index] for part in parts if part is not indices for index in part]
         with tempfile.TemporaryDirectory(prefix="mlner-fold-") as folder:
             run = train(rest, language=language, output=Path(folder) / "model", seed=seed, **training)
-            tagged = tag_all(run.tagger, held_out)
-        predicted.update(zip(places, tagged, strict=True))
+            tagged = list(run.tagger.predict(held_out))
+        predicted.update(zip(indices, tagged, strict=True))
         seen = SeenNames(pack_names(entity.text for post in rest for entity in post.entities))
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DataWarning)
             reports.append(score(held_out, tagged, seen=seen, name=str(number), **choices))
-    in_order = [predicted[place] for place in range(len(documents))]
+    in_order = [predicted[index] for index in range(len(documents))]
     pooled = score(documents, in_order, name=f"{folds}-fold cross-validation", **choices)
     return CrossValidation(reports, replace(pooled, unseen=total(r.unseen for r in reports if r.unseen)))
 
@@ -96,18 +95,18 @@ def cross_validate(
 def split_folds(
     documents: Sequence[Document], folds: int, seed: int, entities: Sequence[int]
 ) -> list[list[int]]:
-    """The places in each fold. Copies of a post stay together, and every fold has some of the `entities`."""
+    """The indices in each fold. Copies of a post stay together, and every fold has some of the `entities`."""
     groups = defaultdict(list)
-    for place, document in enumerate(documents):
-        groups[duplicate_key(document.words())].append(place)
+    for index, document in enumerate(documents):
+        groups[duplicate_key(document.words())].append(index)
     order = list(groups.values())
     random.Random(seed).shuffle(order)
-    named = [group for group in order if any(entities[place] for place in group)]
-    plain = [group for group in order if not any(entities[place] for place in group)]
+    named = [group for group in order if any(entities[index] for index in group)]
+    plain = [group for group in order if not any(entities[index] for index in group)]
     if not 2 <= folds <= len(named):
         raise InputError(
-            f"folds is {folds}. Use 2 or more, and at most the number of different posts with entities "
-            f"({len(named)})."
+            f"{option('folds', folds)} is invalid. Use 2 or more, and at most the number of "
+            f"different posts with entities ({len(named)})."
         )
     dealt = named + plain
-    return [sorted(place for group in dealt[fold::folds] for place in group) for fold in range(folds)]
+    return [sorted(index for group in dealt[fold::folds] for index in group) for fold in range(folds)]

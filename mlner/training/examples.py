@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from mlner.document import Document
-from mlner.errors import InputError
+from mlner.errors import InputError, option
 from mlner.evaluation.duplicates import duplicate_key
 from mlner.model.seen_names import pack_names
 from mlner.tags import Span
@@ -45,7 +45,7 @@ def split_off(examples: Sequence[Example], share: float, seed: int) -> tuple[lis
     plain = [group for group in order if not any(example.spans for example in group)]
     if len(named) < 2:
         raise InputError(
-            "Too few different sentences have entities to split off a dev set. Label more, or pass --dev."
+            f"Too few different sentences have entities for a dev split. Label more, or pass {option('dev')}."
         )
     cut_named, cut_plain = max(1, round(len(named) * share)), round(len(plain) * share)
     train, dev = named[cut_named:] + plain[cut_plain:], named[:cut_named] + plain[:cut_plain]

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mlner.errors import needs_extra
 from mlner.pipeline.tagger import Tagger
 
 if TYPE_CHECKING:
@@ -27,8 +26,8 @@ class History:
 
     def plot(self, path: str | Path | None = None) -> "Figure":
         """The learning curve. It shows in a notebook, and is saved if `path` is given."""
-        with needs_extra("plot", "A plot"):
-            from mlner.output.plotting import new_figure
+        from mlner.output.plotting import new_figure, save_figure
+
         figure = new_figure(8, 3)
         losses, scores = figure.subplots(1, 2)
         for axes, values, label in ((losses, self.loss, "train"), (losses, self.dev_loss, "dev")):
@@ -40,7 +39,7 @@ class History:
             axes.locator_params(axis="x", integer=True)
             axes.legend()
         if path:
-            figure.savefig(path)
+            save_figure(figure, path, overwrite=True)
         return figure
 
     def __str__(self) -> str:

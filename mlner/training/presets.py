@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
-from mlner.errors import InputError
+from mlner.errors import InputError, check_minimum
 from mlner.model.architecture import Architecture
 
 
@@ -54,10 +54,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name in ("epochs", "patience", "batch_size"):
-            if getattr(self, name) < 1:
-                raise InputError(f"{name} is {getattr(self, name)}. Use 1 or more.")
-        if self.seed < 0:
-            raise InputError(f"seed is {self.seed}. Use 0 or more.")
+            check_minimum(name, getattr(self, name), 1)
+        check_minimum("seed", self.seed, 0)
 
 
 # FIRE 2018's 2CNN+BiLSTM. `max_characters` is set from the data, to twice the mean word length.

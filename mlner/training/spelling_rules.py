@@ -9,9 +9,9 @@ from statistics import fmean
 from mlner_preprocessing import Normalizer
 from mlner_preprocessing.normalizer import Rule
 
-_CANDIDATES_A_ROUND = 120
-_RULES_A_ROUND = 8
-_LONGEST_SIDE = 4
+_CANDIDATES_PER_ROUND = 120
+_RULES_PER_ROUND = 8
+_MAX_RULE_LENGTH = 4
 # Each chat spelling stands for a very frequent word.
 _CHAT_WEIGHT = 3
 
@@ -49,7 +49,7 @@ def learn_rules(
     for _ in range(rounds):
         best = merit(("", ""))
         ranked = sorted(_candidates(texts[0], texts[1]), key=merit, reverse=True)
-        for rule in ranked[:_RULES_A_ROUND]:
+        for rule in ranked[:_RULES_PER_ROUND]:
             if (gained := merit(rule)) > best + 5 / len(joined):
                 best = gained
                 rules.append(rule)
@@ -88,6 +88,6 @@ def _candidates(left_text: str, right_text: str) -> list[Rule]:
                 )
                 # Towards the shorter spelling, so that keys never grow.
                 old, new = sorted((one, other), key=lambda side: (-len(side), side))
-                if len(old) <= _LONGEST_SIDE and all(old.count(edge) == new.count(edge) for edge in "<>"):
+                if len(old) <= _MAX_RULE_LENGTH and all(old.count(edge) == new.count(edge) for edge in "<>"):
                     proposed[old, new] += 1
-    return [rule for rule, _ in proposed.most_common(_CANDIDATES_A_ROUND)]
+    return [rule for rule, _ in proposed.most_common(_CANDIDATES_PER_ROUND)]

@@ -87,7 +87,7 @@ def test_a_comment_is_told_from_hash_tokens(saved, gap):
     path = saved(f"# sent_enum = 1\n#Mumbai{gap}B-LOC\n#{gap}O\n")
     [document] = read_corpus(path)
     assert (document.words(), document.tags()) == (["#Mumbai", "#"], ["B-LOC", "O"])
-    assert (document.id, document.origin) == ("1", f"{path}:2")
+    assert (document.id, document.origin) == ("1", (str(path), 2))
 
 
 def test_a_token_with_a_space_after_a_byte_order_mark(saved):
@@ -134,7 +134,7 @@ def test_a_title_above_the_header_is_counted(saved):
         (TABLE + "2,,,O\n", r":9: .* has 4 cells"),
         (TABLE + '2,",O\n2,ab,O\n', ":9: a quotation mark here is not closed"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged or cut off"),
+        (gzip.compress(CLEAN.encode())[:-9], "cut off or damaged"),
     ],
 )
 def test_a_malformed_file_names_its_cause(saved, content, message):

@@ -94,7 +94,7 @@ def test_a_formula_stays_text_in_csv(tmp_path):
 
 def test_half_an_emoji_is_written_as_valid_json(tmp_path):
     [path] = write_corpus([Document("wah \ud83d")], tmp_path / "out.jsonl")
-    assert read_corpus(path)[0].text == "wah \ud83d"
+    assert read_corpus(path)[0].text == "wah \ufffd"
 
 
 def test_the_command_replaces_only_when_asked_and_never_its_input(tmp_path, capsys):

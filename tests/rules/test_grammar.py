@@ -16,6 +16,7 @@ class Fixed(Tagger):
     """Finds the given spans in every post, and says that it is in `routed_to`."""
 
     def __init__(self, language, spans=(), routed_to=None):
+        self.labels = ["PER"]
         self.language, self.spans, self.routed_to = (
             language,
             [ScoredSpan(*s) for s in spans],

@@ -14,11 +14,13 @@ from mlner.evaluation.audit.probes import (
     templates_from,
 )
 from mlner.evaluation.audit.report import CASINGS, AuditReport, Trial
-from mlner.evaluation.scoring.api import model_name, tag_all
+from mlner.evaluation.scoring.api import model_name
+from mlner.evaluation.scoring.mistakes import find_matches
+from mlner.formats.character_spans import covering_words
 from mlner.pairs import pair_name
 from mlner.pipeline.loading import Model, load
 from mlner.pipeline.tagger import AUTO
-from mlner_preprocessing import locate, split_words
+from mlner.tags import known_label
 
 
 def audit(
@@ -42,12 +44,7 @@ def audit(
             f"There are no templates for {language!r}. Use one of {', '.join(choices)}, or your own."
         )
     names, tagger = names_from(groups), load(model)
-    own_label = next((own for own in tagger.labels if own.casefold() == label.casefold()), None)
-    if own_label is None:
-        raise InputError(
-            f"The model has no label {label}, so it would find no name. "
-            f"Choose one of {', '.join(tagger.labels)} with --label (label=)."
-        )
+    own_label = known_label(label, tagger.labels, "The model")
     if templates is None:
         pairs = builtin_templates(language or tagger.language)
     else:
@@ -56,11 +53,8 @@ def audit(
     trials = []
     for template, casing in product(pairs, CASINGS):
         posts = [_filled(template, name.text, own_label, lower=casing == "lower") for name in names]
-        for name, post, tagged in zip(names, posts, tag_all(tagger, posts), strict=True):
-            wanted = post.entities[0]
-            found = any(
-                (e.start, e.end, e.label) == (wanted.start, wanted.end, own_label) for e in tagged.entities
-            )
+        for name, post, tagged in zip(names, posts, tagger.predict(posts), strict=True):
+            (found,) = find_matches(post.entities, tagged.entities)
             trials.append(
                 Trial(name.text, name.group, name.gender, template, pairs[template], casing, found, tagged)
             )
@@ -78,7 +72,5 @@ def _filled(template: str, name: str, label: str, *, lower: bool) -> Document:
         before, name, after = before.lower(), name.lower(), after.lower()
     text, start, end = before + name + after, len(before), len(before) + len(name)
     # Spans are whole words, so a suffix that the template joins to the name belongs to it.
-    if before[-1:].strip() or after[:1].strip():
-        words = [word for word in locate(text, split_words(text)) if word[0] < end and start < word[1]]
-        start, end = (words[0][0], words[-1][1]) if words else (start, end)
+    start, end = covering_words(Document(text).token_offsets(), start, end) or (start, end)
     return Document(text, [Entity(text[start:end], label, start, end)])

@@ -1,17 +1,14 @@
 """The names and sentences that an audit tries: the built-in ones, or the user's own."""
 
-import csv
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from unicodedata import normalize
 
-from mlner.errors import InputError
-from mlner.files.corpus_file import CorpusFile, FilePath, excerpt
-from mlner.files.repairs import Repairs
-from mlner.pairs import BASE, known_pairs, languages_folder, pair_name
+from mlner.errors import InputError, excerpt
+from mlner.files import FilePath, load_text, read_header, read_rows
+from mlner.pairs import BASE, known_pairs, languages_folder, pair_name, read_settings
 from mlner.pipeline.tagger import AUTO
 
 Groups = Mapping[str, Iterable[str]] | FilePath
@@ -20,7 +17,7 @@ Templates = Iterable[str] | FilePath
 SLOT = "{name}"
 _BUILTIN_FILE = "audit.toml"
 _ANY_SLOT = re.compile(r"\{\s*(name)?\s*\}", re.IGNORECASE)
-_HEADINGS = {"name": {"name", "names", "full name"}, "group": {"group", "groups", "community"}}
+_NAME_COLUMNS, _GROUP_COLUMNS = ("name", "names", "full name"), ("group", "groups", "community")
 
 
 class Name(NamedTuple):
@@ -34,7 +31,7 @@ def names_from(groups: Groups | None) -> list[Name]:
     if groups is None:
         return [
             Name(text, group, gender)
-            for group, genders in _builtin(BASE)["groups"].items()
+            for group, genders in read_settings(BASE, _BUILTIN_FILE)["groups"].items()
             for gender, texts in genders.items()
             for text in texts
         ]
@@ -56,18 +53,20 @@ def templates_from(templates: Templates) -> list[str]:
     if isinstance(templates, str) and SLOT in templates:
         templates = [templates]
     if isinstance(templates, str | os.PathLike):
-        file = CorpusFile.open(templates, Repairs())
-        source, lines = file.name, {file.origin(number): line for number, line in enumerate(file.lines, 1)}
+        file = load_text(templates)
+        source, line_prefix, templates = file.name, f"{file.name}:", file.lines
     else:
-        source, lines = "The list", {f"Template {number}": line for number, line in enumerate(templates, 1)}
+        source, line_prefix = "The list", "Template "
     remedy = f'Write each as a sentence with {SLOT} once, such as "mera naam {SLOT} hai".'
     found = []
-    for origin, line in lines.items():
+    for number, line in enumerate(templates, 1):
         template, slots = _ANY_SLOT.subn(SLOT, " ".join(line.split()))
         if slots == 1:
             found.append(template)
         elif template and not template.startswith("# "):
-            raise InputError(f"{origin}: {excerpt(template)} has {slots} places for a name. {remedy}")
+            raise InputError(
+                f"{line_prefix}{number}: {excerpt(template)} has {slots} slots for a name. {remedy}"
+            )
     if not found:
         raise InputError(f"{source} has no templates. {remedy}")
     return list(dict.fromkeys(found))
@@ -80,7 +79,7 @@ def builtin_templates(language: str) -> dict[str, str]:
     return {
         template: "en" if pair == BASE else pair
         for pair in own or [BASE]
-        for template in templates_from(_builtin(pair).get("templates", []))
+        for template in templates_from(read_settings(pair, _BUILTIN_FILE).get("templates", []))
     }
 
 
@@ -88,49 +87,24 @@ def template_pairs() -> list[str]:
     return [pair for pair in known_pairs() if (languages_folder() / pair / _BUILTIN_FILE).is_file()]
 
 
-def _builtin(folder: str) -> dict[str, Any]:
-    path = languages_folder() / folder / _BUILTIN_FILE
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}. Mend the TOML there.") from None
-
-
 def _read_names(path: FilePath) -> list[Name]:
-    file = CorpusFile.open(path, Repairs())
+    file = load_text(path).stream()
     remedy = "Start the file with the line name,group and put a name and its group on each line."
-    # The header says which column is which: nothing else tells a name from a group.
-    for header_line, line in enumerate(file.lines, 1):  # noqa: B007
-        separator = max(",;\t|", key=line.count)
-        header = [cell.strip(" \"'\xa0").lower() for cell in line.split(separator)]
-        columns = [
-            place for words in _HEADINGS.values() for place, cell in enumerate(header) if cell in words
-        ]
-        if len(columns) == 2 and all(words & set(header) for words in _HEADINGS.values()):
-            break
-    else:
+    header = read_header(file, _NAME_COLUMNS, _GROUP_COLUMNS)
+    name_at, group_at = header.column(_NAME_COLUMNS), header.column(_GROUP_COLUMNS)
+    if name_at is None or group_at is None:
         raise InputError(f"{file.name} has no header with the columns name and group. {remedy}")
-    for number, line in enumerate(file.lines[: header_line - 1], 1):
-        if line.strip(f"{separator} "):
-            file.note("line above the header, left out", number, line)
     names = []
     spellings: dict[str, str] = {}
-    for number, line in enumerate(file.lines[header_line:], header_line + 1):
-        try:
-            row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        except csv.Error as error:
-            raise file.error(number, f"{error}. {remedy}") from None
-        cells = [" ".join(cell.split()) for cell in row]
-        if not any(cells) or line.startswith("# ") or [cell.lower() for cell in cells] == header:
-            continue
-        text, group = (cells[place] if place < len(cells) else "" for place in columns)
-        if not text or not group or any(cells[len(header) :]):
-            raise file.error(
-                number,
-                f"{excerpt(line)} is not one name and one group. Give both, and quote any {separator!r}.",
-            )
-        names.append(Name(text, spellings.setdefault(normalize("NFKC", group).casefold(), group)))
+    for number, cells in read_rows(file, header):
+        if cells and not cells[0].startswith("# "):
+            text, group = " ".join(cells[name_at].split()), " ".join(cells[group_at].split())
+            if not text or not group:
+                raise file.error(
+                    number, f"{excerpt(text or group)} is not one name and one group. Give both."
+                )
+            names.append(Name(text, spellings.setdefault(normalize("NFKC", group).casefold(), group)))
     if not names:
         raise InputError(f"{file.name} has no names. {remedy}")
-    file.repairs.warn()
+    file.log.warn()
     return names

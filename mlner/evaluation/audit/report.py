@@ -7,15 +7,16 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlner.document import Document
-from mlner.errors import needs_extra
+from mlner.errors import counted, needs_extra
 from mlner.evaluation.scoring.scores import percent
-from mlner.files.corpus_file import FilePath
-from mlner.output.display import Block, Cell, Displayed, Table, counted
+from mlner.files import FilePath
+from mlner.output.display import Block, Cell, Displayed, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 CASINGS = ("cased", "lower")
+_BREAKDOWNS = ("group", "gender", "pair", "template")
 
 
 class Trial(NamedTuple):
@@ -42,10 +43,8 @@ class AuditReport(Displayed):
     def recall_by(self, *fields: str) -> dict[Any, float]:
         """Recall for each value of a Trial's field, or for each tuple of values of several."""
         key = attrgetter(*fields)
-        tried, found = (
-            Counter(map(key, self.trials)),
-            Counter(map(key, filter(attrgetter("found"), self.trials))),
-        )
+        tried = Counter(map(key, self.trials))
+        found = Counter(key(trial) for trial in self.trials if trial.found)
         return {value: percent(found[value], count) for value, count in tried.items()}
 
     @property
@@ -74,20 +73,18 @@ class AuditReport(Displayed):
             "recall": self.recall,
             "gap": self.gap,
             "per_casing": self.recall_by("casing"),
-            **{
-                f"per_{field}": self._by_casing(field)
-                for field in ("group", "gender", "pair", "template", "name")
-            },
+            **{f"per_{field}": self._by_casing(field) for field in (*_BREAKDOWNS, "name")},
             "per_group_and_template": cells,
         }
 
     def plot(self, path: FilePath | None = None, *, overwrite: bool = False) -> "Figure":
         """A heat map of groups and templates. It shows in a notebook, and is saved if `path` is given."""
         with needs_extra("plot", "A heat map"):
-            from mlner.evaluation.audit.heat_map import draw, save
-        figure = draw(self)
+            from mlner.evaluation.audit.heat_map import draw
+            from mlner.output.plotting import save_figure
+        figure = draw(self.recall_by, f"{self.model}: recall of the exact {self.label} span")
         if path is not None:
-            save(figure, path, overwrite=overwrite)
+            save_figure(figure, path, overwrite=overwrite)
         return figure
 
     def blocks(self) -> Iterator[Block]:
@@ -97,7 +94,7 @@ class AuditReport(Displayed):
             f"{self.model}: {counted(len(names), 'name')} in {counted(len(templates), 'template')}\n"
             f"Recall of the exact {self.label} span: {self.recall:.1f}"
         )
-        for field in ("group", "gender", "pair", "template"):
+        for field in _BREAKDOWNS:
             rows: list[list[Cell]] = [
                 [value, *recalls.values()] for value, recalls in self._by_casing(field).items()
             ]

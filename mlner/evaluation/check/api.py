@@ -1,16 +1,16 @@
 """`mlner.check`: what a labelled corpus holds, and what is wrong with it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
-from mlner.document import Document
-from mlner.errors import InputError
+from mlner.document import Document, label_counts
+from mlner.errors import InputError, check_minimum
 from mlner.evaluation.check.inconsistencies import find_inconsistencies
 from mlner.evaluation.check.report import CheckReport, Duplicate, Overlap, Split
 from mlner.evaluation.duplicates import duplicate_key
-from mlner.evaluation.scoring.matching import places_by_file
-from mlner.files.repairs import Repair
+from mlner.evaluation.scoring.matching import by_file
+from mlner.files import Repair
 from mlner.formats.corpus import Source, read_with_repairs
 
 
@@ -19,8 +19,8 @@ def check(data: Source | Mapping[str, Source], *, limit: int | None = 20) -> Che
 
     The report holds every finding, and prints the first `limit` of each kind; None prints all.
     """
-    if limit is not None and limit < 1:
-        raise InputError(f"limit is {limit}. Use 1 or more.")
+    if limit is not None:
+        check_minimum("limit", limit, 1)
     splits, broken = _read_splits(data)
     copies = {name: _copies(documents) for name, documents in splits.items()}
     duplicates = [
@@ -55,9 +55,7 @@ def _read_splits(data: Source | Mapping[str, Source]) -> tuple[dict[str, list[Do
             broken += repairs
     else:
         documents, broken = read_with_repairs(data)
-        splits = {
-            file: [documents[place] for place in places] for file, places in places_by_file(documents).items()
-        }
+        splits = by_file(documents)
     if not any(splits.values()):
         raise InputError("There are no posts to check. Give labelled files or Documents.")
     # A reader has already named the bad spans of the posts that it read.
@@ -67,12 +65,12 @@ def _read_splits(data: Source | Mapping[str, Source]) -> tuple[dict[str, list[Do
             document.spans()
         except InputError as error:
             if document.origin not in named:
-                broken.append(Repair("span that is unfit for training", document.origin or "", str(error)))
-    return splits, list(broken)
+                broken.append(Repair("span that is unfit for training", document.origin, str(error)))
+    return splits, broken
 
 
 def _counted(documents: Sequence[Document]) -> Split:
-    per_type = Counter(entity.label for document in documents for entity in document.entities)
+    per_type = label_counts(documents)
     return Split(
         len(documents), sum(len(document.words()) for document in documents), dict(per_type.most_common())
     )

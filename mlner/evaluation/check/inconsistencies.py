@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from mlner.document import Document, Entity
-from mlner.evaluation.scoring.mistakes import excerpt
+from mlner.evaluation.scoring.mistakes import words_around
 from mlner.tags import OUTSIDE
 from mlner_preprocessing import NAME_NORMALIZER
 
@@ -15,7 +15,7 @@ from mlner_preprocessing import NAME_NORMALIZER
 _OTHER_CASE, _OTHER_SPELLING = 0.4, 0.1
 # Titles and brands are often common words, so a label on one is less suspect than a missing label.
 _COMMON_WORD = 0.6
-_LEAST_SUSPICION = 0.1
+_MIN_SUSPICION = 0.1
 
 
 class Mention(NamedTuple):
@@ -37,17 +37,21 @@ class Inconsistency:
     usual: str
     # How often the name has the usual label, in any spelling.
     usual_count: int
-    # From 0 to 1. It ranks, and is not a calibrated chance.
+    # From 0 to 1. It ranks, and is not a probability.
     suspicion: float
     mentions: list[Mention]
 
     def context(self) -> str:
         document, start, end = self.mentions[0]
-        return str(excerpt(document.text, start, end, [Entity(self.text, self.label, start, end)], reach=25))
+        return str(
+            words_around(document.text, start, end, [Entity(self.text, self.label, start, end)], reach=25)
+        )
 
     def to_dict(self) -> dict[str, Any]:
-        places = [{"origin": post.origin, "start": start, "end": end} for post, start, end in self.mentions]
-        return vars(self) | {"mentions": places}
+        mentions = [
+            {"origin": post.location(), "start": start, "end": end} for post, start, end in self.mentions
+        ]
+        return vars(self) | {"mentions": mentions}
 
 
 def find_inconsistencies(documents: Sequence[Document]) -> list[Inconsistency]:
@@ -79,17 +83,14 @@ def _suspects(readings: dict[tuple[str, str], list[Mention]]) -> Iterator[Incons
         rival, usual = max((support(text, other), other) for other in counts if other != label)
         suspicion = rival / (rival + own + 1) * (_COMMON_WORD if usual == OUTSIDE else 1)
         # A mention's lack of a label is what is in doubt, so it does not vouch for itself.
-        if rival >= own - (label == OUTSIDE) and suspicion >= _LEAST_SUSPICION:
+        if rival >= own - (label == OUTSIDE) and suspicion >= _MIN_SUSPICION:
             yield Inconsistency(text, label, usual, counts[usual], round(suspicion, 3), mentions)
 
 
 def _mentions(documents: Sequence[Document]) -> Iterator[tuple[tuple[str, ...], str, Mention]]:
     """Every entity, and then every run of words outside entities that spells one of their names."""
     offsets = [document.token_offsets() for document in documents]
-    words = [
-        [post.text[start:end] for start, end in tokens]
-        for post, tokens in zip(documents, offsets, strict=True)
-    ]
+    words = [document.words() for document in documents]
     distinct = list({word for sentence in words for word in sentence})
     # Corpora have rules of their own for hashtags and mentions, so #Modi is not compared with Modi.
     keys = {
@@ -102,13 +103,11 @@ def _mentions(documents: Sequence[Document]) -> Iterator[tuple[tuple[str, ...], 
         free: list[str | None] = [keys[word] for word in sentence]
         for entity in document.entities:
             covered = [
-                place
-                for place, (start, end) in enumerate(tokens)
-                if start < entity.end and entity.start < end
+                i for i, (start, end) in enumerate(tokens) if start < entity.end and entity.start < end
             ]
-            for place in covered:
-                free[place] = None
-            if name := tuple(keys[sentence[place]] for place in covered):
+            for index in covered:
+                free[index] = None
+            if name := tuple(keys[sentence[index]] for index in covered):
                 names.add(name)
                 yield name, entity.label, Mention(document, entity.start, entity.end)
         outside.append(free)
@@ -123,9 +122,6 @@ def _mentions(documents: Sequence[Document]) -> Iterator[tuple[tuple[str, ...], 
                 longest = run if run in names else longest
                 last += 1
             if longest:
-                yield (
-                    longest,
-                    OUTSIDE,
-                    Mention(document, tokens[first][0], tokens[first + len(longest) - 1][1]),
-                )
+                end = tokens[first + len(longest) - 1][1]
+                yield longest, OUTSIDE, Mention(document, tokens[first][0], end)
             first += len(longest) or 1

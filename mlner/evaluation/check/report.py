@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mlner.document import Document
+from mlner.errors import counted, excerpt, option
 from mlner.evaluation.check.inconsistencies import Inconsistency
 from mlner.evaluation.scoring.scores import percent
-from mlner.files.corpus_file import excerpt
-from mlner.files.repairs import Repair
-from mlner.output.display import Block, Cell, Displayed, Table, counted
+from mlner.files import Repair
+from mlner.output.display import Block, Cell, Displayed, Table
 
 
 class Split(NamedTuple):
@@ -47,12 +47,13 @@ class CheckReport(Displayed):
     def to_dict(self) -> dict[str, Any]:
         return {
             "splits": {name: split._asdict() for name, split in self.splits.items()},
-            "broken": [repair._asdict() for repair in self.broken],
+            "broken": [repair._asdict() | {"origin": str(repair.origin or "")} for repair in self.broken],
             "duplicates": [
-                group._asdict() | {"posts": list(map(_place, group.posts))} for group in self.duplicates
+                group._asdict() | {"posts": list(map(Document.location, group.posts))}
+                for group in self.duplicates
             ],
             "overlaps": [
-                overlap._asdict() | {"pairs": [list(map(_place, pair)) for pair in overlap.pairs]}
+                overlap._asdict() | {"pairs": [list(map(Document.location, pair)) for pair in overlap.pairs]}
                 for overlap in self.overlaps
             ],
             "inconsistencies": [item.to_dict() for item in self.inconsistencies],
@@ -63,21 +64,7 @@ class CheckReport(Displayed):
         yield from self._broken()
         yield from self._duplicates()
         yield from self._overlaps()
-        yield f"Names labelled in more than one way, likeliest mistakes first: {len(self.inconsistencies):,}"
-        yield from self._listed(
-            ["suspicion", "name", "here", "elsewhere", "first at", "context"],
-            [
-                (
-                    f"{item.suspicion:.2f}",
-                    item.text,
-                    f"{len(item.mentions)} × {item.label}",
-                    f"{item.usual_count} × {item.usual}",
-                    _place(item.mentions[0].document),
-                    item.context(),
-                )
-                for item in self.inconsistencies
-            ],
-        )
+        yield from self._inconsistencies()
 
     def _counts(self) -> Table:
         splits = self.splits.values()
@@ -97,26 +84,33 @@ class CheckReport(Displayed):
         for kind, count in Counter(repair.kind for repair in self.broken).most_common():
             yield f"{count:,} × {kind}"
             yield from self._listed(
-                ["at", "found"], [repair[1:] for repair in self.broken if repair.kind == kind]
+                ["at", "found"],
+                [(str(repair.origin or ""), repair.value) for repair in self.broken if repair.kind == kind],
             )
+
+    def _inconsistencies(self) -> Iterator[Block]:
+        yield f"Names labelled in more than one way, likeliest mistakes first: {len(self.inconsistencies):,}"
+        rows = []
+        for item in self.inconsistencies:
+            here, elsewhere = f"{len(item.mentions)} × {item.label}", f"{item.usual_count} × {item.usual}"
+            first = item.mentions[0].document.location()
+            rows.append((f"{item.suspicion:.2f}", item.text, here, elsewhere, first, item.context()))
+        yield from self._listed(["suspicion", "name", "here", "elsewhere", "first at", "context"], rows)
 
     def _duplicates(self) -> Iterator[Block]:
         differing = sum(group.labels_differ for group in self.duplicates)
         remark = f" ({differing:,} with labels that differ)" if differing else ""
         yield f"Posts that are repeated within a split: {len(self.duplicates):,}{remark}"
-        yield from self._listed(
-            ["copies", "labels", "first at", "again at", "text"],
-            [
-                (
-                    len(posts),
-                    "differ" if differ else "agree",
-                    _place(posts[0]),
-                    _place(posts[1]),
-                    excerpt(posts[0].text),
-                )
-                for _, posts, differ in self.duplicates
-            ],
-        )
+        rows = [
+            (
+                len(posts),
+                "differ" if differ else "agree",
+                *map(Document.location, posts[:2]),
+                excerpt(posts[0].text),
+            )
+            for _, posts, differ in self.duplicates
+        ]
+        yield from self._listed(["copies", "labels", "first at", "again at", "text"], rows)
 
     def _overlaps(self) -> Iterator[Block]:
         if len(self.splits) > 1 and not self.overlaps:
@@ -124,7 +118,7 @@ class CheckReport(Displayed):
         for first, second, pairs in self.overlaps:
             share = percent(len(pairs), self.splits[second].posts)
             yield f"Also in {first}: {counted(len(pairs), 'post')} of {second} ({share:.1f}%)"
-            rows = [(_place(post), _place(twin), excerpt(post.text)) for twin, post in pairs]
+            rows = [(post.location(), twin.location(), excerpt(post.text)) for twin, post in pairs]
             yield from self._listed(["at", "also at", "text"], rows)
 
     def _listed(self, header: list[str], rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
@@ -132,8 +126,4 @@ class CheckReport(Displayed):
         if shown:
             yield Table(header, shown)
         if len(shown) < len(rows):
-            yield f"… and {len(rows) - len(shown):,} more. List them with --all (limit=None)."
-
-
-def _place(document: Document) -> str:
-    return document.origin or (f"id {document.id}" if document.id else excerpt(document.text))
+            yield f"… and {len(rows) - len(shown):,} more. To list them, raise {option('limit')}."

@@ -3,18 +3,17 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from mlner.document import Document
-from mlner.errors import InputError
-from mlner.evaluation.scoring.matching import places_by_file, score, scoring_mode
+from mlner.errors import InputError, option
+from mlner.evaluation.scoring.matching import by_file, score, scoring_mode
 from mlner.evaluation.scoring.report import Report
-from mlner.files.corpus_file import FilePath
+from mlner.files import FilePath
 from mlner.formats.corpus import Source, read_corpus
 from mlner.formats.submissions import read_submission
 from mlner.model.seen_names import SeenNames, pack_names, read_seen_names
-from mlner.pipeline.batching import batches
 from mlner.pipeline.loading import Model, load
-from mlner.pipeline.steps import Options
 from mlner.pipeline.tagger import AUTO, Tagger
 
 
@@ -39,7 +38,7 @@ def evaluate(
     """
     mode = scoring_mode(mode, task)
     if submission is not None and (model != AUTO or min_score):
-        raise InputError("A submission is scored as it is. Leave out the model and min_score.")
+        raise InputError(f"A submission is scored as it is. Leave out the model and {option('min_score')}.")
     gold = read_corpus(data)
     seen = None
     if train is not None:
@@ -47,30 +46,14 @@ def evaluate(
     if submission is None:
         tagger = load(model)
         name, model_labels = model_name(tagger), tagger.labels
-        predicted = tag_all(tagger, gold, min_score=min_score)
+        predicted = list(tagger.predict(gold, min_score=min_score))
         seen = seen or read_seen_names(tagger.folders)
     else:
         files = [submission] if isinstance(submission, str | os.PathLike) else list(submission)
         name, model_labels = ", ".join(map(str, files)), None
         gold, predicted = _submitted(files, gold, strict=mode == "strict")
-    return score(
-        gold,
-        predicted,
-        label_map=label_map,
-        types=types,
-        task=task,
-        mode=mode,
-        seen=seen,
-        model_labels=model_labels,
-        name=name,
-        seed=seed,
-    )
-
-
-def tag_all(tagger: Tagger, posts: Iterable[Document], *, min_score: float = 0.0) -> list[Document]:
-    """The tagger's view of each post, on the corpus's own tokens where it has them."""
-    options = Options(min_score)
-    return [document for batch in batches(posts) for document in tagger.predict_batch(batch, options)]
+    choices: dict[str, Any] = {"label_map": label_map, "types": types, "task": task, "mode": mode}
+    return score(gold, predicted, seen=seen, model_labels=model_labels, name=name, seed=seed, **choices)
 
 
 def model_name(tagger: Tagger) -> str:
@@ -80,9 +63,7 @@ def model_name(tagger: Tagger) -> str:
 def _submitted(
     files: Sequence[FilePath], gold: list[Document], *, strict: bool
 ) -> tuple[list[Document], list[Document]]:
-    parts = [gold]
-    if len(files) != 1:
-        parts = [[gold[place] for place in places] for places in places_by_file(gold).values()]
+    parts = [gold] if len(files) == 1 else list(by_file(gold).values())
     if len(parts) != len(files):
         raise InputError(
             f"There are {len(files)} submissions for {len(parts)} gold files. "

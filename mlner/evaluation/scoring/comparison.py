@@ -1,4 +1,4 @@
-"""A paired bootstrap: whether one system's lead over another is more than the luck of the sample."""
+"""A paired bootstrap: whether one system's lead over another is statistically significant."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,17 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from mlner.errors import InputError
+from mlner.errors import InputError, counted
 from mlner.evaluation.scoring.report import Report
-from mlner.evaluation.scoring.scores import RESAMPLES, middle_95, resampled_f1
-from mlner.output.display import Block, Displayed, Table, counted
+from mlner.evaluation.scoring.scores import RESAMPLES, interval_95, resampled_f1
+from mlner.output.display import Block, Displayed, Table
+
+_SIGNIFICANCE_LEVEL = 0.05
 
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Displayed):
     first: Report
     second: Report
-    # The 95% interval of `difference`, and the two-sided chance of one as large between equal systems.
+    # The 95% interval of `difference`, and the two-sided probability of one as large between equal systems.
     interval: tuple[float, float]
     p_value: float
 
@@ -44,7 +46,9 @@ class Comparison(Displayed):
         low, high = self.interval
         leader = max(reports, key=lambda report: report.f1)
         verdict = (
-            f"{leader.name} is ahead." if self.p_value < 0.05 else "These posts do not tell the two apart."
+            f"{leader.name} is ahead."
+            if self.p_value < _SIGNIFICANCE_LEVEL
+            else "These posts do not tell the two apart."
         )
         yield (
             f"Entity F1, first less second: {self.difference:+.1f} "
@@ -61,9 +65,9 @@ def compare(first: Report, second: Report, *, seed: int = 0) -> Comparison:
         raise InputError("The two reports cannot be paired. Score the same posts, types and mode in both.")
     first_f1, second_f1 = resampled_f1([first.per_post, second.per_post], seed)
     differences, observed = first_f1 - second_f1, first.f1 - second.f1
-    # Centred on 0, the resampled differences show what chance alone gives.
+    # Centred on 0, the resampled differences show the null distribution.
     as_large = np.count_nonzero(np.abs(differences - observed) >= abs(observed) - 1e-9)
     # A bootstrap is too sure of a handful of posts: all of them can favour one system by chance.
     differing = sum(ours != theirs for ours, theirs in zip(first.per_post, second.per_post, strict=True))
     p_value = max((int(as_large) + 1) / (RESAMPLES + 1), min(1.0, 2 * 0.5**differing))
-    return Comparison(first, second, middle_95(differences), p_value)
+    return Comparison(first, second, interval_95(differences), p_value)

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from mlner.document import Document
-from mlner.errors import InputError
-from mlner.tags import OUTSIDE
+from mlner.document import Document, label_counts, renamed
+from mlner.errors import InputError, option
+from mlner.tags import OUTSIDE, known_label, match_label
 
 
 class Relabelled(NamedTuple):
@@ -27,21 +26,33 @@ def relabel(
     label_map: Mapping[str, str] | None,
     types: Iterable[str] | None,
 ) -> Relabelled:
-    """Copies of both sides with `label_map` applied, letter case joined, and only `types` kept."""
-    if not _counts(gold):
+    """Copies of both sides with `label_map` applied, spellings joined, and only `types` kept."""
+    if not label_counts(gold):
         raise InputError("The gold data has no entities, so there is nothing to score. Give a labelled file.")
-    offered = [*(model_labels or ()), *_counts(predicted)]
+    offered = [*(model_labels or ()), *label_counts(predicted)]
     mapping = {old.casefold(): new for old, new in (label_map or {}).items()}
-    mapped = {label: mapping.get(label.casefold(), label) for label in [*offered, *_counts(gold)]}
+    mapped = {label: mapping.get(label.casefold(), label) for label in [*offered, *label_counts(gold)]}
+    # A gold label that the model spells by a synonym, and that the user has not mapped, follows the model's.
+    gold_keys = {label.casefold() for label in label_counts(gold)}
+    unclaimed = [label for label in offered if label.casefold() not in gold_keys]
+    for label in label_counts(gold):
+        if label.casefold() not in {*mapping, *map(str.casefold, offered)} and (
+            synonym := match_label(label, unclaimed)
+        ):
+            mapped[label] = mapped[synonym]
     spellings = {name.casefold(): name for name in reversed(mapped.values())}
     names = {label: spellings[name.casefold()] for label, name in mapped.items()}
-    wanted = _wanted(types, spellings) - {OUTSIDE}
+    wanted = set(names.values()) - {OUTSIDE}
+    if types is not None:
+        wanted = {
+            known_label(name, sorted(wanted)) for name in ([types] if isinstance(types, str) else types)
+        }
     kept = {label: name for label, name in names.items() if name in wanted}
 
-    gold, predicted = _renamed(gold, kept), _renamed(predicted, kept)
-    if not _counts(gold):
+    gold, predicted = renamed(gold, kept), renamed(predicted, kept)
+    if not label_counts(gold):
         raise InputError(
-            "No gold entity is left to score. Check --types (types=) and --label-map (label_map=): "
+            f"No gold entity is left to score. Check {option('types')} and {option('label_map')}: "
             f"the labels are {', '.join(sorted(names))}."
         )
     possible = {kept[label] for label in offered if label in kept}
@@ -54,39 +65,15 @@ def relabel(
     )
 
 
-def _wanted(types: Iterable[str] | None, spellings: Mapping[str, str]) -> set[str]:
-    if types is None:
-        return set(spellings.values())
-    types = [types] if isinstance(types, str) else list(types)
-    for name in types:
-        if name.casefold() not in spellings:
-            known = ", ".join(sorted(set(spellings.values()) - {OUTSIDE}))
-            raise InputError(f"There is no type {name!r} to score. Use some of: {known}.")
-    return {spellings[name.casefold()] for name in types}
-
-
-def _counts(documents: Iterable[Document]) -> Counter[str]:
-    return Counter(entity.label for document in documents for entity in document.entities)
-
-
-def _renamed(documents: Iterable[Document], names: Mapping[str, str]) -> list[Document]:
-    return [
-        replace(post, entities=[replace(e, label=names[e.label]) for e in post.entities if e.label in names])
-        for post in documents
-    ]
-
-
 def _mismatches(
     gold: list[Document], predicted: list[Document], possible: set[str], model_labels: list[str] | None
 ) -> list[str]:
-    in_gold, in_predicted = _counts(gold), _counts(predicted)
-    only_gold, only_predicted = (
-        sorted(in_gold.keys() - possible),
-        sorted(in_predicted.keys() - in_gold.keys()),
-    )
+    in_gold, in_predicted = label_counts(gold), label_counts(predicted)
+    only_gold = sorted(in_gold.keys() - possible)
+    only_predicted = sorted(in_predicted.keys() - in_gold.keys())
     shared = sorted(in_gold.keys() & possible)
     guesses = _likely_map(gold, predicted, only_gold, sorted(possible - in_gold.keys()))
-    rename = f"--label-map {guesses or 'GOLD=PREDICTED'} (label_map=)"
+    rename = option("label_map", guesses or {"GOLD": "PREDICTED"})
     if model_labels is not None and not shared:
         raise InputError(
             f"The gold labels ({', '.join(only_gold)}) are none of the model's ({', '.join(model_labels)}), "
@@ -106,7 +93,7 @@ def _mismatches(
             f"so {count} of the predictions cannot be right."
         )
     if causes and shared:
-        remedies.append(f"score only the shared types with --types {','.join(shared)} (types=)")
+        remedies.append(f"score only the shared types with {option('types', shared)}")
     if causes:
         return [f"{' '.join(causes)} If that is not meant, {', or '.join(remedies)}."]
     return [] if in_predicted else ["No entity was predicted, so every score is 0."]
@@ -114,7 +101,7 @@ def _mismatches(
 
 def _likely_map(
     gold: list[Document], predicted: list[Document], unknown: list[str], unused: list[str]
-) -> str:
+) -> dict[str, str]:
     """For each unknown gold label, the unused one that is most often predicted on its spans."""
     together: Counter[tuple[str, str]] = Counter()
     for gold_post, predicted_post in zip(gold, predicted, strict=True):
@@ -124,4 +111,4 @@ def _likely_map(
     for (old, new), _ in together.most_common():
         if old in unknown and new in unused and old not in guesses and new not in guesses.values():
             guesses[old] = new
-    return ",".join(f"{old}={new}" for old, new in sorted(guesses.items()))
+    return dict(sorted(guesses.items()))

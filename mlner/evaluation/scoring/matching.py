@@ -1,15 +1,16 @@
 """Gold and predicted Documents to a Report."""
 
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from typing import Any
 
 from mlner.document import Document
-from mlner.errors import DataWarning, InputError
+from mlner.errors import DataWarning, InputError, check_minimum, choose, excerpt
 from mlner.evaluation.scoring.labels import relabel
-from mlner.evaluation.scoring.mistakes import find_mistakes, have_twins
+from mlner.evaluation.scoring.mistakes import find_matches, find_mistakes
 from mlner.evaluation.scoring.report import Report
-from mlner.evaluation.scoring.scores import Score, calibration_error, middle_95, resampled_f1, total
+from mlner.evaluation.scoring.scores import Score, calibration_error, interval_95, resampled_f1, total
 from mlner.evaluation.scoring.token_scores import score_tokens
 
 MODES = ("strict", "conlleval")
@@ -36,8 +37,8 @@ def score(
     `seen` holds the texts of the training names, and `model_labels` the labels that could be predicted.
     """
     mode = scoring_mode(mode, task)
-    if seed < 0:
-        raise InputError(f"seed is {seed}. Use 0 or more.")
+    task = task and choose("task", task, TASK_MODES)
+    check_minimum("seed", seed, 0)
     gold, predicted = list(gold), list(predicted)
     _check_same_posts(gold, predicted)
     gold, predicted, renamed, left_out, notes = relabel(
@@ -46,12 +47,13 @@ def score(
     for note in notes:
         warnings.warn(note, DataWarning, stacklevel=2)
 
+    pairs = list(zip(gold, predicted, strict=True))
     per_post, found, right = [], [], []
-    for gold_post, predicted_post in zip(gold, predicted, strict=True):
-        hits = have_twins(gold_post.entities, predicted_post.entities)
+    for gold_post, predicted_post in pairs:
+        hits = find_matches(gold_post.entities, predicted_post.entities)
         per_post.append(Score(sum(hits), len(predicted_post.entities), len(hits)))
         found += hits
-        right += have_twins(predicted_post.entities, gold_post.entities)
+        right += find_matches(predicted_post.entities, gold_post.entities)
     wanted = [entity for post in gold for entity in post.entities]
     given = [entity for post in predicted for entity in post.entities]
     correct = Counter(entity.label for entity, hit in zip(wanted, found, strict=True) if hit)
@@ -61,8 +63,9 @@ def score(
         hits = [hit for entity, hit in zip(wanted, found, strict=True) if entity.text not in seen]
         unseen = Score(sum(hits), gold=len(hits))
 
-    files = places_by_file(gold)
-    counts_tokens = task == "iecsil"
+    tokens_per_file = {}
+    if task == "iecsil":
+        tokens_per_file = {file: score_tokens(part) for file, part in by_file(gold, pairs).items()}
     return Report(
         name=name,
         mode=mode,
@@ -72,17 +75,13 @@ def score(
             label: Score(correct[label], in_predicted[label], in_gold[label])
             for label in sorted(in_gold | in_predicted, key=lambda label: (-in_gold[label], label))
         },
-        per_file={file: total(per_post[place] for place in places) for file, places in files.items()},
-        interval=middle_95(resampled_f1([per_post], seed)[0]),
+        per_file={file: total(scores) for file, scores in by_file(gold, per_post).items()},
+        interval=interval_95(resampled_f1([per_post], seed)[0]),
         unseen=unseen,
         calibration_error=calibration_error([entity.score for entity in given], right),
-        mistakes=[mistake for pair in zip(gold, predicted, strict=True) for mistake in find_mistakes(*pair)],
-        tokens=score_tokens(gold, predicted) if counts_tokens else None,
-        tokens_per_file={
-            file: score_tokens([gold[place] for place in places], [predicted[place] for place in places])
-            for file, places in files.items()
-            if counts_tokens
-        },
+        mistakes=[mistake for pair in pairs for mistake in find_mistakes(*pair)],
+        tokens=score_tokens(pairs) if tokens_per_file else None,
+        tokens_per_file=tokens_per_file,
         renamed=renamed,
         left_out=left_out,
         notes=notes,
@@ -90,18 +89,16 @@ def score(
 
 
 def scoring_mode(mode: str | None, task: str | None) -> str:
-    if task is not None and task not in TASK_MODES:
-        raise InputError(f"Unknown task {task!r}. Use one of: {', '.join(TASK_MODES)}.")
-    if mode is not None and mode not in MODES:
-        raise InputError(f"Unknown mode {mode!r}. Use one of: {', '.join(MODES)}.")
-    return mode or (TASK_MODES[task] if task else "strict")
+    default = TASK_MODES[choose("task", task, TASK_MODES)] if task else "strict"
+    return choose("mode", mode or default, MODES)
 
 
-def places_by_file(documents: Sequence[Document]) -> dict[str, list[int]]:
-    places: dict[str, list[int]] = {}
-    for place, document in enumerate(documents):
-        places.setdefault((document.origin or "").rpartition(":")[0] or _NO_FILE, []).append(place)
-    return places
+def by_file(documents: Sequence[Document], values: Sequence[Any] | None = None) -> dict[str, list[Any]]:
+    """The documents, or a value for each of them, grouped by the file that they were read from."""
+    groups = defaultdict(list)
+    for document, value in zip(documents, values or documents, strict=True):
+        groups[document.origin.file if document.origin else _NO_FILE].append(value)
+    return groups
 
 
 def _check_same_posts(gold: Sequence[Document], predicted: Sequence[Document]) -> None:
@@ -110,9 +107,9 @@ def _check_same_posts(gold: Sequence[Document], predicted: Sequence[Document]) -
     remedy = "Give one prediction for each gold post, in the same order."
     if len(gold) != len(predicted):
         raise InputError(f"There are {len(gold)} gold posts and {len(predicted)} predicted ones. {remedy}")
-    for number, (wanted, given) in enumerate(zip(gold, predicted, strict=True), 1):
+    for wanted, given in zip(gold, predicted, strict=True):
         if wanted.text != given.text:
-            raise InputError(
-                f"{wanted.origin or f'Post {number}'}: the gold text is {wanted.text[:50]!r}, "
-                f"but the predicted text is {given.text[:50]!r}. {remedy}"
+            texts = (
+                f"the gold text is {excerpt(wanted.text)}, but the predicted text is {excerpt(given.text)}"
             )
+            raise InputError(f"{wanted.location()}: {texts}. {remedy}")

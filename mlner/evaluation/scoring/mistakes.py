@@ -44,13 +44,13 @@ class Mistake:
         entities = self.gold + self.predicted
         start, end = min(entity.start for entity in entities), max(entity.end for entity in entities)
         text = self.document.text
-        return excerpt(text, start, end, self.gold), excerpt(text, start, end, self.predicted)
+        return words_around(text, start, end, self.gold), words_around(text, start, end, self.predicted)
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "kind": self.kind,
             "id": self.document.id,
-            "origin": self.document.origin,
+            "origin": self.document.origin and str(self.document.origin),
             "text": self.document.text,
             "gold": [entity.to_dict() for entity in self.gold],
             "predicted": [entity.to_dict() for entity in self.predicted],
@@ -61,7 +61,7 @@ class Mistake:
         return f"{self.kind}\n  gold:      {gold}\n  predicted: {predicted}"
 
 
-def have_twins(entities: Sequence[Entity], others: Sequence[Entity]) -> list[bool]:
+def find_matches(entities: Sequence[Entity], others: Sequence[Entity]) -> list[bool]:
     """For each entity, whether `others` has one with its span and label. Each of those counts once."""
     left = Counter((other.start, other.end, other.label) for other in others)
     matched = []
@@ -76,8 +76,8 @@ def find_mistakes(gold: Document, predicted: Document) -> Iterator[Mistake]:
     wrong = [
         (entity, side)
         for side, entities in enumerate(sides)
-        for entity, has_twin in zip(entities, have_twins(entities, sides[1 - side]), strict=True)
-        if not has_twin
+        for entity, is_matched in zip(entities, find_matches(entities, sides[1 - side]), strict=True)
+        if not is_matched
     ]
     groups: list[tuple[list[Entity], list[Entity]]] = []
     reach = 0
@@ -89,7 +89,9 @@ def find_mistakes(gold: Document, predicted: Document) -> Iterator[Mistake]:
     return (Mistake(gold, tuple(in_gold), tuple(in_predicted)) for in_gold, in_predicted in groups)
 
 
-def excerpt(text: str, start: int, end: int, entities: Iterable[Entity], reach: int = _CONTEXT) -> Document:
+def words_around(
+    text: str, start: int, end: int, entities: Iterable[Entity], reach: int = _CONTEXT
+) -> Document:
     """`text[start:end]` with up to `reach` characters of whole words each side, and … where it is cut."""
     before, after = text[:start], text[end:]
     if len(before) > reach:

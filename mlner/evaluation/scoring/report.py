@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from mlner.evaluation.scoring.mistakes import KINDS, Mistake
+from mlner.errors import counted, option
+from mlner.evaluation.scoring.mistakes import KINDS, NOTHING, OTHER_SPAN, Mistake
 from mlner.evaluation.scoring.scores import Score, total
 from mlner.evaluation.scoring.token_scores import TokenScores
-from mlner.files.corpus_file import FilePath, check_output, encode, write_file
-from mlner.output.display import Block, Cell, Displayed, Table, counted
+from mlner.files import FilePath, check_output, write_file
+from mlner.output.display import Block, Cell, Displayed, Table
+from mlner.output.templating import render
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,7 +72,7 @@ class Report(Displayed):
         right = Counter({(label, label): score.correct for label, score in self.per_type.items()})
         return right + Counter(cell for mistake in self.mistakes for cell in mistake.confusions())
 
-    def to_dict(self, *, mistakes: bool = False) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
         confusion: dict[str, dict[str, int]] = {}
         for (gold, predicted), count in self.confusion.items():
             confusion.setdefault(gold, {})[predicted] = count
@@ -97,17 +98,14 @@ class Report(Displayed):
         if self.tokens:
             per_file = {file: scores.to_dict() for file, scores in self.tokens_per_file.items()}
             result["tokens"] = self.tokens.to_dict() | {"per_file": per_file}
-        if mistakes:
-            result["mistakes"] = [mistake.to_dict() for mistake in self.mistakes]
         return result
 
     def save_html(self, path: FilePath, *, overwrite: bool = False) -> None:
         """One page that needs no network: scores, a confusion matrix and every mistake, searchable."""
-        from mlner.evaluation.scoring.html_report import report_page
-
-        path = Path(path).expanduser()
         check_output(path, inputs=self.per_file, overwrite=overwrite)
-        write_file(path, encode(report_page(self)))
+        labels = [*self.per_type, OTHER_SPAN, NOTHING]
+        wrong = [count for (gold, predicted), count in self.confusion.items() if gold != predicted]
+        write_file(path, render("report.html", result=self, labels=labels, max_wrong=max(wrong, default=1)))
 
     def blocks(self) -> Iterator[Block]:
         low, high = self.interval
@@ -134,7 +132,7 @@ class Report(Displayed):
     def _details(self) -> Iterator[str]:
         yield f"Errors: {', '.join(f'{count:,} {kind}' for kind, count in self.errors.items())}"
         if self.unseen is None:
-            unseen = "not known without the training files (--train, train=)"
+            unseen = f"not known without the training files ({option('train')})"
         elif self.unseen.gold:
             unseen = f"{self.unseen.recall:.1f} ({self.unseen.correct:,} of {self.unseen.gold:,})"
         else:

@@ -62,7 +62,7 @@ def resampled_f1(systems: Sequence[Sequence[Score]], seed: int) -> NDArray[np.fl
     return 100 * sums[0::2] / np.maximum(sums[1::2], 1)
 
 
-def middle_95(values: NDArray[np.float64]) -> tuple[float, float]:
+def interval_95(values: NDArray[np.float64]) -> tuple[float, float]:
     low, high = np.percentile(values, [2.5, 97.5]).tolist()
     return low, high
 
@@ -71,6 +71,6 @@ def calibration_error(scores: Sequence[float], right: Sequence[bool]) -> float |
     """The expected calibration error, from 0 to 1. None when the entities carry no scores."""
     if all(score == 1 for score in scores):
         return None
-    chances = np.array(scores, dtype=float)
-    bins = (chances * _CALIBRATION_BINS).astype(int).clip(0, _CALIBRATION_BINS - 1)
-    return float(np.abs(np.bincount(bins, chances - np.array(right))).sum() / len(chances))
+    probabilities = np.array(scores, dtype=float)
+    bins = (probabilities * _CALIBRATION_BINS).astype(int).clip(0, _CALIBRATION_BINS - 1)
+    return float(np.abs(np.bincount(bins, probabilities - np.array(right))).sum() / len(probabilities))

@@ -1,7 +1,7 @@
 """IECSIL's measure: the type of each token, with no regard to where entities start and end."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,20 +33,19 @@ class TokenScores:
         }
 
 
-def score_tokens(gold: Sequence[Document], predicted: Sequence[Document]) -> TokenScores:
-    correct: Counter[str] = Counter()
-    in_gold: Counter[str] = Counter()
-    in_predicted: Counter[str] = Counter()
-    for gold_post, predicted_post in zip(gold, predicted, strict=True):
-        tokens = gold_post.token_offsets()
-        wanted, given = _types(gold_post, tokens), _types(predicted_post, tokens)
-        in_gold.update(wanted)
-        in_predicted.update(given)
-        correct.update(tag for tag, other in zip(wanted, given, strict=True) if tag == other)
-    tags = sorted(in_gold | in_predicted, key=lambda tag: (tag == OUTSIDE, tag))
-    return TokenScores({tag: Score(correct[tag], in_predicted[tag], in_gold[tag]) for tag in tags})
+def score_tokens(pairs: Iterable[tuple[Document, Document]]) -> TokenScores:
+    """From each post's gold and predicted Document."""
+    scores: dict[str, Score] = defaultdict(Score)
+    for gold, predicted in pairs:
+        tokens = gold.token_offsets()
+        for (wanted, given), count in Counter(
+            zip(_types(gold, tokens), _types(predicted, tokens), strict=True)
+        ).items():
+            scores[wanted] += Score(correct=count if wanted == given else 0, gold=count)
+            scores[given] += Score(predicted=count)
+    return TokenScores({tag: scores[tag] for tag in sorted(scores, key=lambda tag: (tag == OUTSIDE, tag))})
 
 
 def _types(document: Document, tokens: Sequence[tuple[int, int]]) -> list[str]:
-    labels = {place: e.label for e in document.entities for place in range(e.start, e.end)}
+    labels = {index: e.label for e in document.entities for index in range(e.start, e.end)}
     return [labels.get(start, labels.get(end - 1, OUTSIDE)) for start, end in tokens]

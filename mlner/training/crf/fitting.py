@@ -33,7 +33,7 @@ _CRFSUITE = {"c1": 0.1, "c2": 0.1, "max_iterations": 60, "feature.possible_trans
 _CLUSTERS = 500
 _VECTOR_WIDTH = 64
 # gensim ignores what a sentence has beyond this many words.
-_LONGEST_SENTENCE = 10_000
+_MAX_SENTENCE_LENGTH = 10_000
 # The score of a tag that the training data lacks.
 _NEVER = -1e4
 
@@ -47,23 +47,23 @@ class Attributes:
         self._of_word: dict[str, list[list[str]]] = {}
 
     def items(self, words: Sequence[str], verdicts: Sequence[int]) -> list[list[str]]:
-        """For each word, the attributes of its window, as places in the flattened [attributes, window]."""
+        """For each word, the attributes of its window, as indices in the flattened [attributes, window]."""
         for word in words:
             if word not in self._of_word:
                 self._of_word[word] = self._in_window(word_attributes(word, self._clusters))
         edge, of_verdict = self._in_window([EDGE]), [self._in_window([name]) for name in VERDICTS]
         items = [self._in_window([BIAS])[WINDOW.index(0)] for _ in words]
         for index, item in enumerate(items):
-            for place, offset in enumerate(WINDOW):
+            for slot, offset in enumerate(WINDOW):
                 if 0 <= (other := index + offset) < len(words):
-                    item += self._of_word[words[other]][place] + of_verdict[verdicts[other]][place]
+                    item += self._of_word[words[other]][slot] + of_verdict[verdicts[other]][slot]
                 else:
-                    item += edge[place]
+                    item += edge[slot]
         return items
 
     def _in_window(self, names: list[str]) -> list[list[str]]:
         rows = [self.rows.setdefault(name, len(self.rows)) for name in names]
-        return [[str(row * len(WINDOW) + place) for row in rows] for place in range(len(WINDOW))]
+        return [[str(row * len(WINDOW) + index) for row in rows] for index in range(len(WINDOW))]
 
 
 def fit_crf(
@@ -112,7 +112,7 @@ def train_crfsuite(
     labels: Sequence[str],
     path: Path,
 ) -> float:
-    """Write CRFsuite's model, whose tags are places in `bio_tags`, and give its loss for each word."""
+    """Write CRFsuite's model, whose tags are indices in `bio_tags`, and give its loss for each word."""
     numbers = {tag: str(number) for number, tag in enumerate(bio_tags(labels))}
     trainer = pycrfsuite.Trainer(params=_CRFSUITE, verbose=False)
     for example, of_words in zip(examples, verdicts, strict=True):
@@ -131,8 +131,8 @@ def _export(path: Path, attributes: Attributes, tag_count: int) -> tuple[list[st
         model = tagger.info()
     states = np.zeros((len(attributes.rows), len(WINDOW), tag_count), dtype=np.float32)
     for (attribute, tag), weight in model.state_features.items():
-        row, place = divmod(int(attribute), len(WINDOW))
-        states[row, place, int(tag)] = weight
+        row, index = divmod(int(attribute), len(WINDOW))
+        states[row, index, int(tag)] = weight
     unseen = [tag for tag in range(tag_count) if str(tag) not in model.labels]
     states[attributes.rows[BIAS], WINDOW.index(0), unseen] = _NEVER
     transitions = np.zeros((tag_count, tag_count), dtype=np.float32)
@@ -153,5 +153,5 @@ def _outcomes(weights: CrfWeights, dev: Sequence[Example], labels: Sequence[str]
 
 def _in_pieces(sentences: Sequence[list[str]]) -> Iterator[list[str]]:
     for words in sentences:
-        for start in range(0, len(words), _LONGEST_SENTENCE):
-            yield words[start : start + _LONGEST_SENTENCE]
+        for start in range(0, len(words), _MAX_SENTENCE_LENGTH):
+            yield words[start : start + _MAX_SENTENCE_LENGTH]

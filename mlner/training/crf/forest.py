@@ -41,18 +41,18 @@ def out_of_fold_verdicts(examples: Sequence[Example], seed: int) -> list[list[in
     keys = [duplicate_key(example.words) for example in examples]
     distinct = list(dict.fromkeys(keys))
     random.Random(seed).shuffle(distinct)
-    fold_of = {key: place % _FOLDS for place, key in enumerate(distinct)}
+    fold_of = {key: index % _FOLDS for index, key in enumerate(distinct)}
     verdicts = [[0] * len(example.words) for example in examples]
     for fold in range(_FOLDS):
-        held_out = [place for place, key in enumerate(keys) if fold_of[key] == fold]
+        held_out = [index for index, key in enumerate(keys) if fold_of[key] == fold]
         rest = [example for example, key in zip(examples, keys, strict=True) if fold_of[key] != fold]
         if not held_out or not rest:
             continue
         table, classifier = fit_forest(rest, seed)
-        rows = table.rows([examples[place].words for place in held_out])
+        rows = table.rows([examples[index].words for index in held_out])
         found = iter(export_forest(table, classifier).verdicts(rows).tolist())
-        for place in held_out:
-            verdicts[place] = [next(found) for _ in examples[place].words]
+        for index in held_out:
+            verdicts[index] = [next(found) for _ in examples[index].words]
     return verdicts
 
 

@@ -1,0 +1,54 @@
+"""The columns of a table and the fields of a record, by name in any spelling."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+Record = Mapping[str, Any]
+_IGNORED_IN_NAMES = re.compile(r"""[\s_\-\ufeff#:'"]+|\.$""")
+
+
+def matching(names: Iterable[str], wanted: Iterable[str]) -> list[str]:
+    """Those of `names` that are `wanted`, in that order. `Tweet ID`, `tweet_id` and `tweetId` are one."""
+    return _matching(tuple(names), tuple(wanted))
+
+
+@lru_cache(maxsize=1024)
+def _matching(names: tuple[str, ...], wanted: tuple[str, ...]) -> list[str]:
+    by_key = {_key(name): name for name in reversed(names)}
+    return [name if name in names else by_key[_key(name)] for name in wanted if _key(name) in by_key]
+
+
+def _key(name: object) -> str:
+    return _IGNORED_IN_NAMES.sub("", str(name)).lower()
+
+
+def value_of(record: Record, *names: str) -> Any:
+    """The value of the first of `names` that the record has, or None."""
+    found = matching(record, names)
+    return record[found[0]] if found else None
+
+
+def look_up(record: Record, path: str) -> Any:
+    """The value at a name or a dotted path such as `user.name`, or None."""
+    if path in record:
+        return record[path]
+    first, dot, rest = path.partition(".")
+    if not dot or matching(record, [path]):
+        return value_of(record, path)
+    inner = value_of(record, first)
+    return look_up(inner, rest) if isinstance(inner, Mapping) else None
+
+
+def objects_in(value: object) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def as_id(value: object) -> str | None:
+    if value is None or (isinstance(value, float) and value != value):
+        return None
+    # pandas turns a column of whole numbers with a gap in it into floats.
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return str(int(value))
+    return str(value).strip() or None

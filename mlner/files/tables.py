@@ -1,0 +1,161 @@
+"""Delimited tables: finding the separator and the header, reading rows, and writing CSV."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import zip_longest
+from typing import NamedTuple
+
+from mlner.files.fields import matching
+from mlner.files.log import EMPTY_ROW, HEADING
+from mlner.files.opening import MAX_RECORD_LENGTH, TextFile
+
+_SEPARATORS = "\t,;|"
+_LINES_SEARCHED = 30
+_MAX_CELL_LENGTH = 1_000_000
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+# What a spreadsheet would run as a formula, unless an apostrophe comes first.
+_FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+
+
+class Header(NamedTuple):
+    """A table's layout. `names` is empty when it has no header line."""
+
+    separator: str
+    names: list[str]
+    width: int
+    # Whether a space follows each separator, and so is no part of a cell.
+    spaced: bool = False
+    lines_above: Sequence[str] = ()
+
+    def column(self, names: Iterable[str]) -> int | None:
+        """The index of the first of `names` that the header has."""
+        return next(map(self.names.index, matching(self.names, names)), None)
+
+
+def find_header(line: str, *columns: Sequence[str]) -> Header | None:
+    """The line as a header, if it has one of the names of each of `columns`."""
+    line = line.strip("\r\n\ufeff")
+    for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
+        names = split_cells(line, separator)
+        if all(matching(names, column) for column in columns):
+            return Header(separator, names, len(names), f"{separator} " in line)
+    return None
+
+
+def read_header(file: TextFile, *columns: Sequence[str]) -> Header:
+    """Read up to the line that names `columns`. Without one, read nothing and give the usual layout."""
+    above: list[str] = []
+    filled: list[str] = []
+    while len(filled) < _LINES_SEARCHED and (line := file.read_line()):
+        if header := find_header(line, *columns):
+            return header._replace(lines_above=above)
+        above.append(line)
+        if not _is_blank(line):
+            filled.append(line)
+    file.unread(above)
+    separator = max(_SEPARATORS, key=lambda separator: sum(separator in line for line in filled))
+    widths = Counter(len(split_cells(line, separator)) for line in filled if separator in line)
+    return Header(separator, [], max(sorted(widths), key=widths.__getitem__, default=1))
+
+
+def read_rows(file: TextFile, header: Header, *, free_text: bool = False) -> Iterator[tuple[int, list[str]]]:
+    """Each row after the header, with its line. A blank row has no cells, and a bad one is rejected.
+
+    Cells are stripped and padded to the table's width, unless they hold `free_text`, which may span lines.
+    """
+    for number, line in enumerate(header.lines_above, file.line - len(header.lines_above)):
+        file.log.skipped[EMPTY_ROW if _is_blank(line) else HEADING] += 1
+        if not _is_blank(line) and not line.startswith("sep="):
+            file.note("line above the header, left out", number, line.strip())
+    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_LENGTH))
+    heading = [name.lower() for name in header.names]
+    for line in iter(file.read_line, ""):
+        number = file.line
+        cells = _free_cells(line, file, header) if free_text else _line_cells(line, header.separator)
+        if not file.accepts("".join(cells or line), number):
+            continue
+        if cells is None:
+            file.reject(number, 'a quotation mark here is not closed. Inside a quoted cell, write " as "".')
+        elif not "".join(cells).strip():
+            file.log.skipped[EMPTY_ROW] += 1
+            yield number, []
+        elif all(
+            cell.strip(' "\ufeff').lower() == name for cell, name in zip_longest(cells, heading, fillvalue="")
+        ):
+            file.log.skipped[HEADING] += 1
+        elif "".join(cells[header.width :]).strip() and (header.names or header.separator != "\t"):
+            file.reject(
+                number,
+                f"the row has {len(cells)} cells, too many for a table of {header.width}. "
+                f"Put a cell that holds {header.separator!r} in double quotes.",
+            )
+        else:
+            yield number, cells if free_text else cells + [""] * (header.width - len(cells))
+
+
+def split_cells(line: str, separator: str) -> list[str]:
+    """The stripped cells of one line. Quotation marks that do not enclose a cell are text."""
+    if '"' in line and separator != "\t":
+        with suppress(csv.Error):
+            rows = csv.reader([line.strip()], delimiter=separator, skipinitialspace=True, strict=True)
+            return [cell.strip() for cell in next(rows)]
+    cells = [cell.strip() for cell in line.split(separator)]
+    return [
+        match[1].replace('""', '"').strip() if (match := _QUOTED.fullmatch(cell)) else cell for cell in cells
+    ]
+
+
+def _line_cells(line: str, separator: str) -> list[str] | None:
+    is_unclosed = separator != "\t" and line.count('"') % 2 and re.search(rf'(^|[{separator}])\s*"', line)
+    return None if is_unclosed else split_cells(line, separator)
+
+
+def _free_cells(line: str, file: TextFile, header: Header) -> list[str] | None:
+    """The cells of the row that starts with `line`, which takes as many more lines as its quotes need."""
+    separator, taken = header.separator, [line]
+    literal = line.rstrip("\r\n").split(separator)
+    if '"' not in line and not header.spaced:
+        return literal
+
+    def lines() -> Iterator[str]:
+        size = 0
+        yield line
+        while size <= MAX_RECORD_LENGTH and (more := file.read_line()):
+            taken.append(more)
+            size += len(more)
+            yield more
+
+    with suppress(csv.Error):
+        cells = next(csv.reader(lines(), delimiter=separator, skipinitialspace=header.spaced, strict=True))
+        # Many TSV files have no quoting, so a post that opens a quotation must not swallow the next rows.
+        whole_rows = len(taken) > 1 and all(part.count(separator) == header.width - 1 > 0 for part in taken)
+        if not (separator == "\t" and whole_rows):
+            return cells
+    file.unread(taken[1:])
+    return literal if separator == "\t" else None
+
+
+def _is_blank(line: str) -> bool:
+    return not line.strip(f'{_SEPARATORS}" \r\n')
+
+
+def csv_text(rows: Iterable[Iterable[str]], *, keep_numbers: bool = True) -> str:
+    """CSV in which no cell runs as a formula. With `keep_numbers`, -4 is left as a number."""
+
+    def escaped(cell: str) -> str:
+        is_safe = not _FORMULA.match(cell) or (keep_numbers and _NUMBER.fullmatch(cell))
+        return cell if is_safe else f"'{cell}"
+
+    text = io.StringIO()
+    csv.writer(text).writerows(map(escaped, row) for row in rows)
+    return text.getvalue()
+
+
+def unescaped(cell: str) -> str:
+    """A cell without the apostrophe that `csv_text` put before it."""
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell

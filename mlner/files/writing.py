@@ -1,0 +1,61 @@
+"""Writing a file without harm to it or to others."""
+
+import gzip
+import os
+import re
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from mlner.errors import InputError, option
+from mlner.files.opening import STDIN, FilePath
+
+# Excel needs it to read a CSV file as UTF-8.
+BYTE_ORDER_MARK = "\ufeff"
+
+
+def check_output(path: FilePath, *, inputs: Iterable[FilePath] = (), overwrite: bool) -> None:
+    """Refuse a folder, one of the `inputs`, and a file that exists unless `overwrite`."""
+    path = Path(path).expanduser()
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file to write.")
+    if path.is_file():
+        check_not_an_input(str(path), path.stat(), inputs)
+        if not overwrite:
+            raise InputError(f"{path} exists. Name another file, or pass {option('overwrite', True)}.")
+
+
+def check_not_an_input(name: str, output: os.stat_result, inputs: Iterable[FilePath]) -> None:
+    for path in inputs:
+        with suppress(OSError):
+            status = os.fstat(0) if path == STDIN else Path(path).expanduser().stat()
+            if stat.S_ISREG(status.st_mode) and os.path.samestat(status, output):
+                raise InputError(f"{name} is also an input. Write to another file.")
+
+
+def encode(text: str) -> bytes:
+    """UTF-8. Half an emoji becomes U+FFFD, which keeps offsets right; many JSON readers refuse its escape."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return re.sub("[\ud800-\udfff]", "\ufffd", text).encode()
+
+
+def write_file(path: FilePath, content: str | bytes) -> None:
+    """The file appears whole or not at all. A name that ends in .gz is compressed."""
+    path = Path(path).expanduser()
+    content = encode(content) if isinstance(content, str) else content
+    if path.suffix.lower() == ".gz":
+        content = gzip.compress(content, mtime=0)
+    if path.exists() and not path.is_file():
+        path.write_bytes(content)
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        unfinished.write_bytes(content)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)

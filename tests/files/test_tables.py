@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mlner.files import DataLog, LoadedFile, csv_text, read_header, read_rows, unescaped
+
+CELL = st.text("ab क=@+1'\",;|", min_size=1, max_size=8).map(lambda cell: cell.strip() or "a")
+
+
+def rows_of(text):
+    file = LoadedFile("table", text, DataLog()).stream()
+    return [row for row in read_rows(file, read_header(file, ["name"], ["label"])) if row[1]]
+
+
+@given(st.lists(st.tuples(CELL, CELL), max_size=5))
+def test_written_cells_read_back(rows):
+    text = csv_text([("name", "label"), *rows], keep_numbers=False)
+    assert [tuple(map(unescaped, cells)) for _, cells in rows_of(text)] == rows
+
+
+@pytest.mark.parametrize("separator", "\t,;|")
+def test_titles_blank_rows_and_repeated_headers_are_no_rows(separator):
+    text = 'Our list\n\nName,Label\n"Karate" Mani,PER\n,\nNAME,LABEL\nGoa\n'.replace(",", separator)
+    assert rows_of(text) == [(4, ['"Karate" Mani', "PER"]), (7, ["Goa", ""])]

@@ -17,8 +17,8 @@ from .formats.corpus import read_corpus as read_corpus
 from .formats.corpus import write_corpus as write_corpus
 from .names.name_list import NameList as NameList
 from .pairs import normalize as normalize
-from .pipeline.api import predict as predict
 from .pipeline.loading import load as load
+from .pipeline.loading import predict as predict
 from .pipeline.tagger import Tagger as Tagger
 from .sources.reading import read_posts as read_posts
 from .submission import submit as submit

@@ -23,7 +23,10 @@ class Origin(NamedTuple):
 
 @dataclass(slots=True)
 class Entity:
-    """`document.text[start:end] == text`, in code points. `score` is a calibrated probability."""
+    """A labelled span, such as `Entity("Pune", "LOC", 4, 8)`. `document.text[start:end] == text`.
+
+    Offsets are code points. `score` is the probability that the span and its label are both right.
+    """
 
     text: str
     label: str
@@ -48,6 +51,11 @@ class Entity:
 
 @dataclass(slots=True)
 class Document:
+    """A post and its entities, such as `Document("kal Pune", [Entity("Pune", "LOC", 4, 8)])`.
+
+    `language` is the pair whose model tagged it. `to_dict()` gives the record that `mlner predict` writes.
+    """
+
     text: str
     entities: list[Entity] = field(default_factory=list)
     id: str | None = None

@@ -13,7 +13,7 @@ class MlnerError(Exception):
 
 
 class InputError(MlnerError, ValueError):
-    """A file, record or option that cannot be used as it is."""
+    """An invalid file, record or option."""
 
 
 class ModelError(MlnerError, ValueError):

@@ -52,7 +52,10 @@ def pair_normalizer(pair: str) -> Normalizer:
 
 
 def normalize(text: str, language: str) -> str:
-    """One key for the spellings and scripts of each word: nhi, nahi, nahin and नहीं in `hi-en`."""
+    """A key for matching spellings and scripts: `normalize("nhi", "hi-en") == normalize("नहीं", "hi-en")`.
+
+    Each word of `text` is rewritten by the rules of `language`. An unknown pair raises InputError.
+    """
     pair = pair_name(language)
     if pair not in known_pairs():
         raise InputError(

@@ -38,9 +38,10 @@ def with_entities(
     names: Names | None = None,
     rules: bool = False,
 ) -> DataFrame:
-    """`posts` with one more column, of `ENTITIES_TYPE`. A null text has null entities.
+    """`posts` with an `output` column of the entities in `text`: `with_entities(posts, "body").show()`.
 
-    The options are those of `mlner.predict`. A model folder is sent to the workers, and each loads it once.
+    A null text has null entities. The options are those of `mlner.predict`, and a model folder is sent to
+    the workers. Raises InputError if the column exists, and ModelError for an invalid model.
     """
     if output.lower() in (column.lower() for column in posts.columns):
         raise InputError(f"The DataFrame has a column {output!r} already. Pass another name as output=.")

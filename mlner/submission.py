@@ -76,11 +76,12 @@ def submit(
     labels: Mapping[str, str] | None = None,
     overwrite: bool = False,
 ) -> list[Submission]:
-    """Tag the test files of "iecsil", "gluecos", "cmee-il" or "conll", and write the task's submission.
+    """Write a shared task's submission: `submit("gluecos", "test.txt", model="my-model", output="run.zip")`.
 
-    For IECSIL's languages, give several files, a folder as `output`, and as `model` a mapping from
-    language to model or a path with "{language}" in it. `labels` maps the model's types to the task's.
-    Nothing is written until every file has been checked against its test file.
+    `task` is one of `TASKS`. For IECSIL's languages, give several `test` files, a folder as `output`, and as
+    `model` a mapping from language to model or a path with "{language}" in it. `labels` maps the model's
+    types to the task's. Returns a Submission for each file. Raises InputError, before anything is written,
+    for a file that does not fit the task or an output that exists without `overwrite`.
     """
     task = choose("task", task, TASKS)
     tests = [Path(path) for path in ([test] if isinstance(test, str | os.PathLike) else test)]

@@ -109,7 +109,10 @@ def _key(text: str, label: str) -> str:
 
 
 def count_entities(posts: Iterable[Document], *, top: int | None = None) -> list[NameCount]:
-    """The most mentioned names of each label in tagged posts, such as `mlner.predict` gives."""
+    """The `top` names of each label, as NameCounts: `count_entities(mlner.predict(texts), top=10)`.
+
+    `posts` are tagged Documents. A DataWarning says if rare spellings were forgotten to save memory.
+    """
     counter = EntityCounter()
     for post in posts:
         counter.add(post.entities)

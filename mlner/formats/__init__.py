@@ -1,1 +1,1 @@
-"""One module a file format."""
+"""Labelled corpora and submissions, one module a format."""

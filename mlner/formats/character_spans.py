@@ -9,7 +9,7 @@ import regex
 
 from mlner.document import Document, Entity
 from mlner.errors import excerpt
-from mlner.files import LoadedFile, as_json, value_of
+from mlner.files import DataLog, LoadedFile, as_json, value_of
 
 _REMEDY = "Count offsets in code points from 0, with an exclusive end."
 INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Cf}\ufe0e\ufe0f]*")
@@ -46,29 +46,36 @@ def read_entity(span: Any, text: str, file: LoadedFile, line: int) -> Entity:
     return Entity(text[start:end], label, start, end, score if isinstance(score, int | float) else 1.0)
 
 
-def fit_to_words(document: Document, file: LoadedFile, line: int) -> Document:
-    """Edges move only across white space and invisible characters. Any other bad span is named and kept."""
-    if not document.entities:
-        return document
-    text, offsets = document.text, document.token_offsets()
-    fitted: list[Entity] = []
-    for entity in sorted(document.entities, key=lambda entity: (entity.start, entity.end)):
-        origin, name = file.origin(line), f"{entity.label} {entity.start}-{entity.end} {excerpt(entity.text)}"
-        start, end = covering_words(offsets, entity.start, entity.end) or (entity.start, entity.start)
-        gaps = (sorted((start, entity.start)), sorted((end, entity.end)))
-        if start == end or not all(INVISIBLE.fullmatch(text[left:right]) for left, right in gaps):
-            file.log.note("span that is not whole words, kept but unfit for training", origin, name)
-        elif (start, end) != (entity.start, entity.end):
-            file.log.note("span with a space or invisible mark at its edge, fitted to words", origin, name)
-            entity = Entity(text[start:end], entity.label, start, end, entity.score)
-        if fitted and replace(entity, score=fitted[-1].score) == fitted[-1]:
-            file.log.note("span given twice, read once", origin, name)
+def with_fitted_spans(document: Document, entities: Sequence[Entity], log: DataLog) -> Document:
+    """Give `document` the entities, fitted to its words. An invalid span is noted and kept."""
+    kept, offsets = document.entities, document.token_offsets() if entities else []
+    for given in sorted(entities, key=lambda entity: (entity.start, entity.end)):
+        where = document.origin, f"{given.label} {given.start}-{given.end} {excerpt(given.text)}"
+        entity = fitted(given, document.text, offsets)
+        if entity is None:
+            log.note("span that is not whole words, kept but unfit for training", *where)
+        elif entity != given:
+            log.note("span with a space or invisible mark at its edge, fitted to words", *where)
+        entity = entity or given
+        if kept and replace(entity, score=kept[-1].score) == kept[-1]:
+            log.note("span given twice, read once", *where)
             continue
-        if fitted and entity.start < fitted[-1].end:
-            file.log.note("span that overlaps another, kept but unfit for training", origin, name)
-        fitted.append(entity)
-    document.entities = fitted
+        if kept and entity.start < kept[-1].end:
+            log.note("span that overlaps another, kept but unfit for training", *where)
+        kept.append(entity)
     return document
+
+
+def fitted(entity: Entity, text: str, offsets: Sequence[tuple[int, int]]) -> Entity | None:
+    """The entity as whole words, if its edges need move only across white space and invisible characters."""
+    words = covering_words(offsets, entity.start, entity.end)
+    if words is None:
+        return None
+    start, end = words
+    gaps = (sorted((start, entity.start)), sorted((end, entity.end)))
+    if not all(INVISIBLE.fullmatch(text[left:right]) for left, right in gaps):
+        return None
+    return Entity(text[start:end], entity.label, start, end, entity.score)
 
 
 def covering_words(offsets: Sequence[tuple[int, int]], start: int, end: int) -> tuple[int, int] | None:

@@ -16,7 +16,7 @@ from mlner.tags import is_tag
 USER_ID = "user_id"
 _FIELD_NAME = re.compile(r"^[A-Za-z][A-Za-z _]*:\s*")
 _HEADER = re.compile(r"\s*(tweet[ _]?)?id\s*[\t,;]\s*user([ _]?id)?\s*[\t,;]", re.IGNORECASE)
-_ANNOTATION_FIELDS = "tweet id, user id, tag, string, start and length"
+_ANNOTATION_FORM = "Give the tweet id, user id, tag, string, start and length, tab-separated."
 
 
 class Annotation(NamedTuple):
@@ -78,10 +78,7 @@ def annotate(tweets: Sequence[Document], files: Sequence[LoadedFile]) -> list[Do
         for number, line in _rows(file):
             annotation = _annotation(line)
             if annotation is None:
-                raise file.error(
-                    number,
-                    f"{excerpt(line)} is not an annotation. Give these, tab-separated: {_ANNOTATION_FIELDS}.",
-                )
+                raise file.error(number, f"{excerpt(line)} is not an annotation. {_ANNOTATION_FORM}")
             if annotation.tweet_id not in by_id:
                 raise file.error(
                     number,
@@ -158,15 +155,10 @@ def _annotation(line: str) -> Annotation | None:
 def _add(annotation: Annotation, tweet: Document, file: LoadedFile, line: int) -> None:
     text, string, offsets = tweet.text, annotation.string, tweet.token_offsets()
     pattern = "(?=({}))".format(r"\s+".join(map(re.escape, string.split())))
-    occurrences = [match.span(1) for match in re.finditer(pattern, text)] or [
-        match.span(1) for match in re.finditer(pattern, text, re.IGNORECASE)
-    ]
-    occurrences = [occurrence for occurrence in occurrences if covering_words(offsets, *occurrence)]
+    matches = list(re.finditer(pattern, text)) or re.finditer(pattern, text, re.IGNORECASE)
+    occurrences = [match.span(1) for match in matches if covering_words(offsets, *match.span(1))]
     if not occurrences:
-        raise file.error(
-            line,
-            f"{excerpt(string)} is not in its tweet ({tweet.origin}). Fix the string or remove the line.",
-        )
+        raise file.error(line, f"{excerpt(string)} is not in its tweet ({tweet.origin}). Fix or remove it.")
 
     def overlapping(start: int, end: int) -> list[Entity]:
         return [entity for entity in tweet.entities if entity.start < end and start < entity.end]
@@ -176,12 +168,8 @@ def _add(annotation: Annotation, tweet: Document, file: LoadedFile, line: int) -
 
     def rank(occurrence: tuple[int, int]) -> tuple[bool, bool, bool, int]:
         splits_word = covering_words(offsets, *occurrence) != occurrence
-        return (
-            distance(occurrence[0]) > 0,
-            bool(overlapping(*occurrence)),
-            splits_word,
-            distance(occurrence[0]),
-        )
+        gap = distance(occurrence[0])
+        return gap > 0, bool(overlapping(*occurrence)), splits_word, gap
 
     occurrence = min(occurrences, key=rank)
     if distance(occurrence[0]) and occurrence[0] != annotation.start:

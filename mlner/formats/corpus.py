@@ -47,9 +47,10 @@ _BY_SUFFIX = {
 
 
 def read_corpus(source: Source, *, format: str | None = None) -> list[Document]:
-    """The documents of one file or several, whose formats are recognised from their content.
+    """Read labelled files as a list of Documents: `read_corpus(["first.conll", "second.jsonl.gz"])`.
 
-    Documents in `source` pass through. What had to be repaired is raised once, as a DataWarning.
+    `source` is a path, or paths and Documents. `format`, one of `FORMATS`, is recognised unless given.
+    Repairs are counted in one DataWarning, and anything else that is invalid raises InputError.
     """
     documents, repairs = read_with_repairs(source, format=format)
     DataLog(repairs=repairs).warn()
@@ -122,9 +123,10 @@ def write_corpus(
     overwrite: bool = False,
     inputs: Iterable[FilePath] = (),
 ) -> list[Path]:
-    """Write `documents` in `format`, or in the one that the name implies, and return the files written.
+    """Write labelled Documents and return the paths written: `write_corpus(documents, "train.conll")`.
 
-    Neither `inputs` nor a file that the documents were read from is ever replaced.
+    `format` is one of `FORMATS`, by default the one that `path` implies; `scheme` is the tag scheme. Raises
+    InputError if the file exists without `overwrite`, is one of `inputs`, or is a document's source.
     """
     documents, path = list(documents), Path(path).expanduser()
     format = choose("format", format, FORMATS) if format else _format_for(path)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from mlner.document import Document, Entity
 from mlner.errors import InputError
 from mlner.files import DataLog, LoadedFile, Record, as_id, as_json, json_objects, objects_in, value_of
-from mlner.formats.character_spans import fit_to_words, read_entity
-from mlner.formats.span_lines import other_fields
+from mlner.formats.character_spans import read_entity, with_fitted_spans
+from mlner.formats.span_lines import other_fields, set_metadata
 
 
 def recognises(record: Record) -> bool:
@@ -57,16 +57,10 @@ def _document(task: Record, results: Sequence[Record], file: LoadedFile, line: i
                 entities[-1].score = result["score"]
         else:
             file.note("result that is not a labelled span, left out", line, str(result["type"]))
-    language = data.get("language")
-    document = Document(
-        text,
-        entities,
-        id=as_id(value_of(data, "id")) or as_id(value_of(task, "id")),
-        language=language if isinstance(language, str) else None,
-        fields=other_fields(data) or None,
-        origin=file.origin(line),
-    )
-    return fit_to_words(document, file, line)
+    document = Document(text, origin=file.origin(line))
+    set_metadata(document, data)
+    document.id = document.id or as_id(task.get("id"))
+    return with_fitted_spans(document, entities, file.log)
 
 
 def _task(document: Document) -> Record:

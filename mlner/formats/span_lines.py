@@ -5,7 +5,7 @@ from typing import Any
 
 from mlner.document import Document
 from mlner.files import DataLog, LoadedFile, Record, as_id, json_lines, json_objects, matching, value_of
-from mlner.formats.character_spans import fit_to_words, read_entity
+from mlner.formats.character_spans import read_entity, with_fitted_spans
 from mlner.formats.tagged_rows import EMPTY_ROWS
 from mlner_preprocessing import locate
 
@@ -46,17 +46,16 @@ def _document(record: Record, file: LoadedFile, line: int) -> Document:
             line, 'the record has no "entities" list. Label the post, or give "entities": [] if it has none.'
         )
     tokens = _own_tokens(text, record.get("tokens"))
+    document = Document(text, tokens=tokens, origin=file.origin(line))
+    set_metadata(document, record, key, "tokens" if tokens else None)
+    return with_fitted_spans(document, [read_entity(span, text, file, line) for span in spans], file.log)
+
+
+def set_metadata(document: Document, record: Record, *used: str | None) -> None:
+    """Take the id, the language and the other fields from a JSON record."""
     language = value_of(record, "language")
-    document = Document(
-        text,
-        [read_entity(span, text, file, line) for span in spans],
-        id=as_id(value_of(record, "id")),
-        language=language if isinstance(language, str) else None,
-        fields=other_fields(record, key, "tokens" if tokens else None) or None,
-        tokens=tokens,
-        origin=file.origin(line),
-    )
-    return fit_to_words(document, file, line)
+    document.id, document.fields = as_id(value_of(record, "id")), other_fields(record, *used) or None
+    document.language = language if isinstance(language, str) else None
 
 
 def _own_tokens(text: str, words: Any) -> list[tuple[int, int]] | None:

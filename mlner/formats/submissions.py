@@ -1,24 +1,26 @@
 """A submission in any task's layout, laid over the gold documents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from mlner.document import Document, Entity
 from mlner.errors import InputError, excerpt
 from mlner.files import DataLog, FilePath, LoadedFile, load_text
-from mlner.formats import cmee_il, gluecos, iecsil
-from mlner.formats.character_spans import INVISIBLE
+from mlner.formats import cmee_il, conll, gluecos, iecsil
+from mlner.formats.character_spans import INVISIBLE, fitted
 from mlner.formats.corpus import CMEE_IL, Source, is_json, read_corpus, read_file, recognise
-from mlner.formats.tagged_rows import EMPTY_ROWS, FileScheme, Row, Sentence
+from mlner.formats.tagged_rows import EMPTY_ROWS, FileScheme, Sentence
 from mlner.tags import match_label
 
-_SAME_TEST_FILE = "Check that both come from the same test file."
+_REMEDY = "Check that both come from the same test file."
 
 
 def read_submission(submission: FilePath, gold: Source, *, strict: bool = True) -> list[Document]:
-    """Copies of the gold documents with the submitted entities, whose labels take the gold spelling.
+    """The `gold` Documents with the submitted entities: `read_submission("results.zip", "gold.txt")`.
 
-    An `I-` that continues nothing is no entity when `strict`; otherwise it starts one, as in conlleval.
+    Labels take the gold spelling. An `I-` that continues nothing is no entity when `strict`; otherwise it
+    starts one, as in conlleval. Raises InputError if the submission does not line up with the gold.
     """
     documents = read_corpus(gold)
     log = DataLog()
@@ -48,16 +50,12 @@ def _holds_only_tags(file: LoadedFile) -> bool:
 
 def _from_tag_lines(file: LoadedFile, gold: Sequence[Document]) -> list[Document]:
     end = iecsil.SENTENCE_END if iecsil.recognises(file) else ""
-    sentences = [Sentence()]
-    for number, line in enumerate(map(str.strip, file.lines), 1):
-        if line.lower() == end:
-            sentences.append(Sentence())
-        elif line:
-            sentences[-1].rows.append(Row(number, line, line))
-    sentences = [sentence for sentence in sentences if sentence.rows]
+    # Each line holds only a tag, which the column reader takes for a token.
+    lines = conll.read_sentences(file, end=end, needs_tags=False)
+    sentences = [Sentence([row._replace(tag=row.word) for row in sentence.rows]) for sentence in lines]
     scheme = FileScheme(sentences, file)
     submitted = []
-    for sentence, document in zip(sentences, gold, strict=False):
+    for sentence, document in _paired(file, sentences, gold):
         offsets, rows = document.token_offsets(), sentence.rows
         empty = (document.fields or {}).get(EMPTY_ROWS, [])
         if len(rows) == len(offsets) + len(empty):
@@ -66,10 +64,9 @@ def _from_tag_lines(file: LoadedFile, gold: Sequence[Document]) -> list[Document
             raise file.error(
                 rows[0].line,
                 f"this sentence has {len(rows)} tags, but the gold one at {document.location()} "
-                f"has {len(offsets)} tokens. {_SAME_TEST_FILE}",
+                f"has {len(offsets)} tokens. {_REMEDY}",
             )
         submitted.append(document.with_spans(scheme.spans(rows)))
-    _check_counts(file, len(sentences), len(gold))
     return submitted
 
 
@@ -77,12 +74,9 @@ def _from_documents(file: LoadedFile, found: Sequence[Document], gold: Sequence[
     by_id = {document.id: document for document in found}
     if len(by_id) == len(found) == len(gold) and by_id.keys() == {document.id for document in gold}:
         found = [by_id[document.id] for document in gold]
-    submitted = [
-        replace(document, entities=_moved_entities(theirs, document))
-        for theirs, document in zip(found, gold, strict=False)
+    return [
+        replace(ours, entities=_moved_entities(theirs, ours)) for theirs, ours in _paired(file, found, gold)
     ]
-    _check_counts(file, len(found), len(gold))
-    return submitted
 
 
 def _moved_entities(theirs: Document, gold: Document) -> list[Entity]:
@@ -93,7 +87,7 @@ def _moved_entities(theirs: Document, gold: Document) -> list[Entity]:
     if [theirs.text[index] for index in their_indices] != [gold.text[index] for index in gold_indices]:
         raise InputError(
             f"{theirs.origin}: the text {excerpt(theirs.text)} is not that of {gold.location()}, "
-            f"{excerpt(gold.text)}. {_SAME_TEST_FILE}"
+            f"{excerpt(gold.text)}. {_REMEDY}"
         )
     entities = []
     for entity in theirs.entities:
@@ -102,13 +96,9 @@ def _moved_entities(theirs: Document, gold: Document) -> list[Entity]:
         if not indices:
             raise InputError(f"{theirs.origin}: a {entity.label} span has no visible text. Remove it.")
         start, end = indices[0], indices[-1] + 1
+        found = Entity(gold.text[start:end], entity.label, start, end, entity.score)
         # A word may begin or end in a joiner, which belongs to the entity.
-        for word_start, word_end in gold.token_offsets():
-            if word_start < start < word_end and INVISIBLE.fullmatch(gold.text[word_start:start]):
-                start = word_start
-            if word_start < end < word_end and INVISIBLE.fullmatch(gold.text[end:word_end]):
-                end = word_end
-        entities.append(Entity(gold.text[start:end], entity.label, start, end, entity.score))
+        entities.append(fitted(found, gold.text, gold.token_offsets()) or found)
     return entities
 
 
@@ -116,9 +106,15 @@ def _visible_indices(text: str) -> list[int]:
     return [index for index, character in enumerate(text) if not INVISIBLE.fullmatch(character)]
 
 
-def _check_counts(file: LoadedFile, submitted: int, gold: int) -> None:
-    if submitted != gold:
-        raise InputError(f"{file.name} has {submitted} sentences, but the gold has {gold}. {_SAME_TEST_FILE}")
+def _paired(
+    file: LoadedFile, submitted: Sequence[Any], gold: Sequence[Document]
+) -> Iterator[tuple[Any, Document]]:
+    """The counts are compared last, since the first sentence that differs says more."""
+    yield from zip(submitted, gold, strict=False)
+    if len(submitted) != len(gold):
+        raise InputError(
+            f"{file.name} has {len(submitted)} sentences, but the gold has {len(gold)}. {_REMEDY}"
+        )
 
 
 def _respell(submitted: Sequence[Document], gold: Sequence[Document], log: DataLog) -> None:

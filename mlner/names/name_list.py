@@ -17,7 +17,10 @@ _MIN_LOOSE_KEY_LENGTH = 4
 
 
 class NameList:
-    """Names and their labels. Make one and pass it as `names` to every call that needs it."""
+    """Names and their labels, indexed once for many calls: `predict(text, names=NameList({"Amul": "ORG"}))`.
+
+    A name with no letters or no label raises InputError.
+    """
 
     def __init__(self, names: Mapping[str, str]) -> None:
         self.names = dict(names)

@@ -1,27 +1,34 @@
-"""A model's name or folder to a tagger."""
+"""A model's name or folder to a tagger, and `mlner.predict`."""
 
 import os
 import threading
-from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
+from typing import Any, overload
 
+from mlner.document import Document
 from mlner.errors import ModelError
 from mlner.model.folder import MANIFEST, ModelFolder
 from mlner.model.network.runtime import NetworkModel
 from mlner.pairs import BASE, known_pairs, languages_folder, pair_name
 from mlner.pipeline.routing import PROFILE, AutoTagger
 from mlner.pipeline.tagger import AUTO, ModelTagger, Tagger
+from mlner.sources.posts import Post
 
 Model = str | os.PathLike[str] | Tagger
 
 _MAX_CACHED_FOLDERS = 4
 _lock = threading.RLock()
 _shipped: dict[str, Tagger] = {}
-_from_folders: OrderedDict[tuple[Path, bytes], Tagger] = OrderedDict()
 
 
 def load(model: Model = AUTO) -> Tagger:
-    """The tagger for "auto", a pair such as "hi-en", or a model folder. Each is loaded once."""
+    """Load a Tagger, once for each model: `mlner.load("hi-en").predict("Pune mein baarish")`.
+
+    `model` is "auto", which picks a pair for each post, a pair, a model folder or a Tagger.
+    Raises ModelError if it is unknown, damaged or too new.
+    """
     if isinstance(model, Tagger):
         return model
     if model == AUTO and AUTO in _shipped:
@@ -32,13 +39,13 @@ def load(model: Model = AUTO) -> Tagger:
                 _shipped[name] = _load_auto() if name == AUTO else _load_folder(open_folder(name))
             return _shipped[name]
         folder = open_folder(model)
-        # The manifest has every file's checksum, so a folder that was trained again is loaded again.
-        key = (folder.path.resolve(), (folder.path / MANIFEST).read_bytes())
-        if key not in _from_folders:
-            _from_folders[key] = _load_folder(folder)
-            if len(_from_folders) > _MAX_CACHED_FOLDERS:
-                _from_folders.popitem(last=False)
-        return _from_folders[key]
+        return _load_cached(folder.path.resolve(), (folder.path / MANIFEST).read_bytes())
+
+
+@lru_cache(maxsize=_MAX_CACHED_FOLDERS)
+def _load_cached(path: Path, manifest: bytes) -> Tagger:
+    """The manifest has every file's checksum, so a folder that was trained again is loaded again."""
+    return _load_folder(ModelFolder.open(path))
 
 
 def open_folder(model: str | os.PathLike[str]) -> ModelFolder:
@@ -95,3 +102,20 @@ def _load_folder(folder: ModelFolder) -> Tagger:
         raise ModelError(
             f"{folder.path / MANIFEST} is damaged ({error}). Copy the model folder again."
         ) from None
+
+
+@overload
+def predict(posts: Post, **options: Any) -> Document: ...
+@overload
+def predict(posts: Iterable[Post], **options: Any) -> Iterator[Document]: ...
+def predict(
+    posts: Post | Iterable[Post],
+    *,
+    model: Model = AUTO,
+    **options: Any,
+) -> Document | Iterator[Document]:
+    """Find the entities in posts: `mlner.predict("kal Virat Kohli Mumbai mein tha").entities`.
+
+    `model` is as for `load`. The other options, the result and the errors are those of `Tagger.predict`.
+    """
+    return load(model).predict(posts, **options)

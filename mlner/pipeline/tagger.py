@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
 from operator import length_hint
 from typing import Any, NamedTuple, overload
 
@@ -30,6 +29,8 @@ class Tagged(NamedTuple):
 
 
 class Tagger(ABC):
+    """A loaded model, as `mlner.load` gives it. Threads may share one."""
+
     language: str
     labels: list[str]
     # What `mlner.load` takes to give this model again, in another process too.
@@ -55,7 +56,20 @@ class Tagger(ABC):
         workers: int = 1,
         on_error: OnError | None = None,
     ) -> Document | Iterator[Document]:
-        """One post gives a Document; an iterable gives Documents lazily, in order. See `mlner.predict`."""
+        """Find the entities in posts: `tagger.predict("Pune mein baarish", min_score=0.8)`.
+
+        A text, tweet dict or Document gives a Document. An iterable or API page gives them lazily, in order.
+        An invalid post or option raises InputError.
+
+        Args:
+            min_score: Leave out entities that score lower, from 0 to 1.
+            names: Your own names, as {"Amul": "ORG"}, a file of names and labels, or a NameList.
+            rules: Also find dates, times, money and numbers.
+            live: Read `posts` in a thread, so that no result waits for a later post. The default for an
+                iterable with no length. Pass False for a source tied to its thread, as sqlite3 is.
+            workers: How many processes tag.
+            on_error: Called with the InputError of each invalid post, which is then skipped.
+        """
         options = Options(min_score, NameList.of(names, self.labels), rules)
         stream: Any = [posts] if isinstance(posts, str | Mapping | Document) else posts
         if is_one_post(posts):
@@ -72,12 +86,7 @@ class Tagger(ABC):
         check_minimum("workers", workers, 1)
         if workers > 1:
             return tag_in_workers(self.source, source, options, workers)
-        return self._tag_here(source, options)
-
-    def _tag_here(self, source: Batches, options: Options) -> Batches:
-        with closing(source):
-            for batch in filter(None, source):
-                yield self.predict_batch(batch, options)
+        return (self.predict_batch(batch, options) for batch in source if batch)
 
     def predict_batch(self, posts: Sequence[Document], options: Options) -> list[Document]:
         """New Documents with the entities found. The ones passed in are left as they are."""
@@ -91,7 +100,7 @@ class Tagger(ABC):
         return documents
 
     def tag_tokens(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
-        """A BIO tag for each of the caller's own tokens."""
+        """BIO tags for your own tokens: [["Modi", "ji"]] gives [["B-PER", "O"]]. Texts are an InputError."""
         sentences = list(sentences)
         if any(isinstance(sentence, str) for sentence in sentences):
             raise InputError(

@@ -1,4 +1,4 @@
-"""Tagging batches in order, here or in worker processes.
+"""Tagging batches in order, in worker processes.
 
 Each worker has its own pair of pipes and one batch at a time. So no thread or lock is shared, and
 when either side dies the other reads an end of file, where a process pool can wait for ever.
@@ -22,32 +22,31 @@ _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM
 
 def tag_in_workers(source: str, batches: Batches, options: Options, count: int) -> Batches:
     with closing(batches), ExitStack() as running:
-        idle = deque(running.enter_context(closing(_Worker())) for _ in range(count))
-        for worker in idle:
+        # In turn, so the next worker to get a batch is always the one with the oldest.
+        workers = deque(running.enter_context(closing(_Worker())) for _ in range(count))
+        for worker in workers:
             worker.send((source, options))
-        busy: deque[_Worker] = deque()
-        error = None
+
+        def outstanding() -> Batches:
+            yield from filter(None, (worker.finish() for worker in workers))
+
         while True:
             try:
                 batch = next(batches, None)
-            except Exception as raised:
-                batch, error = None, raised
+            except Exception:
+                yield from outstanding()
+                raise
             if batch:
-                worker = idle.popleft() if idle else busy.popleft()
-                finished = worker.finish()
-                worker.begin(batch)
-                busy.append(worker)
+                finished = workers[0].finish()
+                workers[0].begin(batch)
+                workers.rotate(-1)
                 if finished:
                     yield finished
-                continue
-            # The source has ended or is quiet, so no answer may wait for more posts.
-            while busy:
-                idle.append(busy.popleft())
-                yield idle[-1].finish()
+            else:
+                # The source has ended or is quiet, so no answer may wait for more posts.
+                yield from outstanding()
             if batch is None:
-                break
-        if error is not None:
-            raise error
+                return
 
 
 class _Worker:

@@ -40,9 +40,10 @@ def read_posts(
     encoding: str = "utf-8",
     on_error: OnError | None = None,
 ) -> Iterator[Document]:
-    """The posts of any file that `mlner predict` reads, lazily, with the other fields in `fields`.
+    """Yield the posts of a file as Documents, with their other fields: `read_posts("tweets.jsonl.gz")`.
 
-    A bad record raises InputError, unless `on_error` is given: that is called, and reading goes on.
+    `format` ("text", "json" or "csv"), `text_field` and `id_field` are recognised unless given. An unusable
+    file raises InputError. So does a bad record, unless there is an `on_error` to call with it.
     """
     format = format and choose("format", format, INPUT_FORMATS)
 

@@ -36,10 +36,13 @@ def train(
     progress: bool = True,
     **changes: Any,
 ) -> Run:
-    """Train a model on labelled files or Documents, with any labels, and save it in `output`.
+    """Train a model and save it in `output`: `train("train.conll", language="hi-en", output="my-model")`.
 
-    `start` names the model to start from, or is None; the default preset starts from the shipped
-    base. Any field of `Settings` or `Architecture`, such as `seed`, `epochs` or `crf`, is a keyword.
+    `data` and `dev` are labelled files or Documents; without `dev`, a share of the data is held out.
+    `preset` is one of `PRESETS`. `start` is the model to start from, or None; the default preset starts from
+    the shipped base. Any field of `Settings` or `Architecture`, such as `seed` or `epochs`, is a keyword.
+    Returns a Run, with the tagger and its history. Raises InputError for invalid data or settings, or an
+    `output` in use without `overwrite`, and MissingExtraError without mlner[train].
     """
     preset = choose("preset", preset, PRESETS)
     output, language = Path(output).expanduser(), pair_name(language)

@@ -63,7 +63,11 @@ def cross_validate(
     mode: str | None = None,
     **training: Any,
 ) -> CrossValidation:
-    """Train and score `folds` models, and keep none. Other keywords go to `mlner.train`."""
+    """Train and score `folds` models, and keep none: `cross_validate("all.conll", language="hi-en").mean_f1`.
+
+    The named options are as for `score`, and any others go to `train`. Returns a CrossValidation.
+    An invalid option raises InputError before any training.
+    """
     documents = read_corpus(data)
     if types is not None and not isinstance(types, str):
         types = list(types)

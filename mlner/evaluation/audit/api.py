@@ -15,7 +15,7 @@ from mlner.evaluation.audit.probes import (
 )
 from mlner.evaluation.audit.report import CASINGS, AuditReport, Trial
 from mlner.evaluation.scoring.api import model_name
-from mlner.evaluation.scoring.mistakes import find_matches
+from mlner.evaluation.scoring.mistakes import unmatched
 from mlner.formats.character_spans import covering_words
 from mlner.pairs import pair_name
 from mlner.pipeline.loading import Model, load
@@ -31,11 +31,12 @@ def audit(
     language: str | None = None,
     label: str = "PER",
 ) -> AuditReport:
-    """Put every name into every template, as written and in lower case, and count exact `label` spans.
+    """Measure recall on groups of names, as an AuditReport: `audit("hi-en").recall_by("group")`.
 
-    `groups` maps each group to its names, or is a CSV file with the columns name and group. `templates`
-    are sentences with {name} in them, or a file of them; by default they are those of `language`, or
-    else of the model's language.
+    Each name goes into each template, cased and in lower case, and must get exactly a `label` span.
+    `groups` maps groups to names, or is a CSV file with the columns name and group. `templates` are
+    sentences with {name}, or a file of them; by default those of `language`, or else of the model's.
+    Invalid groups or templates, or a label that the model lacks, raise InputError.
     """
     if language is not None and templates is not None:
         raise InputError("The language chooses built-in templates. Give either it or your own templates.")
@@ -54,7 +55,7 @@ def audit(
     for template, casing in product(pairs, CASINGS):
         posts = [_filled(template, name.text, own_label, lower=casing == "lower") for name in names]
         for name, post, tagged in zip(names, posts, tagger.predict(posts), strict=True):
-            (found,) = find_matches(post.entities, tagged.entities)
+            found = not any(unmatched(post.entities, tagged.entities))
             trials.append(
                 Trial(name.text, name.group, name.gender, template, pairs[template], casing, found, tagged)
             )

@@ -1,8 +1,8 @@
 """`mlner.check`: what a labelled corpus holds, and what is wrong with it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Mapping, Sequence
+from itertools import chain, combinations
 
 from mlner.document import Document, label_counts
 from mlner.errors import InputError, check_minimum
@@ -15,9 +15,10 @@ from mlner.formats.corpus import Source, read_with_repairs
 
 
 def check(data: Source | Mapping[str, Source], *, limit: int | None = 20) -> CheckReport:
-    """Check files, each of them a split, or a mapping such as {"train": ..., "dev": ...}.
+    """Look for mistakes in labelled data, as a CheckReport: `print(check(["train.conll", "dev.conll"]))`.
 
-    The report holds every finding, and prints the first `limit` of each kind; None prints all.
+    `data` is files, each a split, or a mapping such as {"train": ..., "dev": ...}. The report holds every
+    finding and prints `limit` of each kind, or all for None. A row that cannot be read raises InputError.
     """
     if limit is not None:
         check_minimum("limit", limit, 1)
@@ -36,12 +37,17 @@ def check(data: Source | Mapping[str, Source], *, limit: int | None = 20) -> Che
         for first, second in combinations(splits, 2)
         if (shared := [key for key in copies[second] if key in copies[first]])
     ]
+    # A post that was shared many times should vote for its labels once.
+    distinct: dict[object, Document] = {}
+    for key, posts in chain(*(by_key.items() for by_key in copies.values())):
+        for post in posts:
+            distinct.setdefault((key, _labelling(post)), post)
     return CheckReport(
         splits={name: _counted(documents) for name, documents in splits.items()},
         broken=broken,
         duplicates=sorted(duplicates, key=lambda group: (not group.labels_differ, -len(group.posts))),
         overlaps=overlaps,
-        inconsistencies=find_inconsistencies(_without_repeats(copies.values())),
+        inconsistencies=find_inconsistencies(list(distinct.values())),
         limit=limit,
     )
 
@@ -60,7 +66,7 @@ def _read_splits(data: Source | Mapping[str, Source]) -> tuple[dict[str, list[Do
         raise InputError("There are no posts to check. Give labelled files or Documents.")
     # A reader has already named the bad spans of the posts that it read.
     named = {repair.origin for repair in broken}
-    for document in (document for documents in splits.values() for document in documents):
+    for document in chain(*splits.values()):
         try:
             document.spans()
         except InputError as error:
@@ -70,10 +76,8 @@ def _read_splits(data: Source | Mapping[str, Source]) -> tuple[dict[str, list[Do
 
 
 def _counted(documents: Sequence[Document]) -> Split:
-    per_type = label_counts(documents)
-    return Split(
-        len(documents), sum(len(document.words()) for document in documents), dict(per_type.most_common())
-    )
+    tokens = sum(len(document.words()) for document in documents)
+    return Split(len(documents), tokens, dict(label_counts(documents).most_common()))
 
 
 def _copies(documents: Sequence[Document]) -> dict[str, list[Document]]:
@@ -81,16 +85,6 @@ def _copies(documents: Sequence[Document]) -> dict[str, list[Document]]:
     for document in documents:
         by_key[duplicate_key(document.words())].append(document)
     return by_key
-
-
-def _without_repeats(splits: Iterable[dict[str, list[Document]]]) -> list[Document]:
-    """A post that was shared many times should vote for its labels once."""
-    distinct: dict[object, Document] = {}
-    for by_key in splits:
-        for key, posts in by_key.items():
-            for post in posts:
-                distinct.setdefault((key, _labelling(post)), post)
-    return list(distinct.values())
 
 
 def _labelling(document: Document) -> tuple[tuple[str, str], ...]:

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from mlner.document import Document, Entity
@@ -26,6 +25,10 @@ class Mention(NamedTuple):
     @property
     def text(self) -> str:
         return self.document.text[self.start : self.end]
+
+
+# A name's mentions by their text and label.
+_Readings = dict[tuple[str, str], list[Mention]]
 
 
 @dataclass(frozen=True)
@@ -56,16 +59,14 @@ class Inconsistency:
 
 def find_inconsistencies(documents: Sequence[Document]) -> list[Inconsistency]:
     """The likeliest mistakes first."""
-    by_name: dict[tuple[str, ...], dict[tuple[str, str], list[Mention]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
+    by_name: dict[tuple[str, ...], _Readings] = defaultdict(lambda: defaultdict(list))
     for name, label, mention in _mentions(documents):
         by_name[name][mention.text, label].append(mention)
     found = [item for readings in by_name.values() for item in _suspects(readings)]
     return sorted(found, key=lambda item: -item.suspicion)
 
 
-def _suspects(readings: dict[tuple[str, str], list[Mention]]) -> Iterator[Inconsistency]:
+def _suspects(readings: _Readings) -> Iterator[Inconsistency]:
     counts: Counter[str] = Counter()
     in_any_case: Counter[tuple[str, str]] = Counter()
     for (text, label), mentions in readings.items():
@@ -89,39 +90,31 @@ def _suspects(readings: dict[tuple[str, str], list[Mention]]) -> Iterator[Incons
 
 def _mentions(documents: Sequence[Document]) -> Iterator[tuple[tuple[str, ...], str, Mention]]:
     """Every entity, and then every run of words outside entities that spells one of their names."""
-    offsets = [document.token_offsets() for document in documents]
-    words = [document.words() for document in documents]
-    distinct = list({word for sentence in words for word in sentence})
+    distinct = list({word for document in documents for word in document.words()})
     # Corpora have rules of their own for hashtags and mentions, so #Modi is not compared with Modi.
     keys = {
         word: (word[0] if word.startswith(("#", "@")) else "") + key
         for word, key in zip(distinct, NAME_NORMALIZER.many(distinct), strict=True)
     }
     names: set[tuple[str, ...]] = set()
-    outside: list[list[str | None]] = []
-    for document, tokens, sentence in zip(documents, offsets, words, strict=True):
-        free: list[str | None] = [keys[word] for word in sentence]
+    outside = []
+    for document in documents:
+        tokens, keyed = document.token_offsets(), [keys[word] for word in document.words()]
+        taken = set()
         for entity in document.entities:
             covered = [
                 i for i, (start, end) in enumerate(tokens) if start < entity.end and entity.start < end
             ]
-            for index in covered:
-                free[index] = None
-            if name := tuple(keys[sentence[index]] for index in covered):
+            taken.update(covered)
+            if name := tuple(keyed[index] for index in covered):
                 names.add(name)
                 yield name, entity.label, Mention(document, entity.start, entity.end)
-        outside.append(free)
-
-    beginnings = {part for name in names for part in accumulate((key,) for key in name)}
-    for document, tokens, free in zip(documents, offsets, outside, strict=True):
-        first = 0
-        while first < len(free):
-            longest: tuple[Any, ...] = ()
-            last = first + 1
-            while last <= len(free) and (run := tuple(free[first:last])) in beginnings:
-                longest = run if run in names else longest
-                last += 1
-            if longest:
-                end = tokens[first + len(longest) - 1][1]
-                yield longest, OUTSIDE, Mention(document, tokens[first][0], end)
-            first += len(longest) or 1
+        outside.append((document, tokens, keyed, taken))
+    lengths = sorted(set(map(len, names)), reverse=True)
+    first_words = {name[0] for name in names}
+    for document, tokens, keyed, taken in outside:
+        for first in (index for index, key in enumerate(keyed) if key in first_words):
+            for name in (tuple(keyed[first : first + length]) for length in lengths):
+                if name in names and taken.isdisjoint(run := range(first, first + len(name))):
+                    taken.update(run)
+                    yield name, OUTSIDE, Mention(document, tokens[first][0], tokens[run[-1]][1])

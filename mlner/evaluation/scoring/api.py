@@ -30,11 +30,10 @@ def evaluate(
     min_score: float = 0.0,
     seed: int = 0,
 ) -> Report:
-    """Score a model, or else a `submission` file, against labelled files or Documents.
+    """Score a model or a `submission` file, as a Report: `evaluate("test.conll", model="hi-en").f1`.
 
-    `label_map` renames labels on both sides, and drops one that it maps to "O"; `types` are the only
-    ones scored. `task` adds a shared task's own measure. `train` is the training data, for recall on
-    unseen names where the model does not record it.
+    `data` is labelled files or Documents. `train` is the training data, for recall on unseen names where the
+    model does not record it. `min_score` is as for `predict`; the other options and the errors are `score`'s.
     """
     mode = scoring_mode(mode, task)
     if submission is not None and (model != AUTO or min_score):

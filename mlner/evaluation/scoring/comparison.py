@@ -57,7 +57,10 @@ class Comparison(Displayed):
 
 
 def compare(first: Report, second: Report, *, seed: int = 0) -> Comparison:
-    """Compare two reports on the same gold posts."""
+    """A paired bootstrap of two Reports, as a Comparison: `compare(ours, theirs).p_value`.
+
+    `seed` fixes the samples. Raises InputError unless both scored the same posts, types and mode.
+    """
     if not isinstance(first, Report) or not isinstance(second, Report):
         raise InputError("compare takes two reports. Make each with evaluate(data, model=...).")
     same_gold = [post.gold for post in first.per_post] == [post.gold for post in second.per_post]

@@ -1,14 +1,14 @@
 """Gold and predicted Documents to a Report."""
 
 import warnings
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from typing import Any
 
-from mlner.document import Document
+from mlner.document import Document, Entity
 from mlner.errors import DataWarning, InputError, check_minimum, choose, excerpt
 from mlner.evaluation.scoring.labels import relabel
-from mlner.evaluation.scoring.mistakes import find_matches, find_mistakes
+from mlner.evaluation.scoring.mistakes import find_mistakes
 from mlner.evaluation.scoring.report import Report
 from mlner.evaluation.scoring.scores import Score, calibration_error, interval_95, resampled_f1, total
 from mlner.evaluation.scoring.token_scores import score_tokens
@@ -32,9 +32,16 @@ def score(
     name: str = "Predictions",
     seed: int = 0,
 ) -> Report:
-    """Score the same posts, in the same order, as `evaluate` does.
+    """Score any system's Documents against the same posts' gold ones, as a Report: `score(gold, found).f1`.
 
-    `seen` holds the texts of the training names, and `model_labels` the labels that could be predicted.
+    Raises InputError if the posts differ, an option is invalid or nothing is left to score.
+
+    Args:
+        label_map: Renames labels on both sides, and drops one that it maps to "O".
+        types: The only labels to score.
+        task, mode: A shared task whose own measure to add; "strict" or "conlleval".
+        seen, model_labels: The texts of the training names; the labels that could be predicted.
+        name, seed: The report's title; the bootstrap's seed.
     """
     mode = scoring_mode(mode, task)
     task = task and choose("task", task, TASK_MODES)
@@ -48,21 +55,19 @@ def score(
         warnings.warn(note, DataWarning, stacklevel=2)
 
     pairs = list(zip(gold, predicted, strict=True))
-    per_post, found, right = [], [], []
-    for gold_post, predicted_post in pairs:
-        hits = find_matches(gold_post.entities, predicted_post.entities)
-        per_post.append(Score(sum(hits), len(predicted_post.entities), len(hits)))
-        found += hits
-        right += find_matches(predicted_post.entities, gold_post.entities)
-    wanted = [entity for post in gold for entity in post.entities]
-    given = [entity for post in predicted for entity in post.entities]
-    correct = Counter(entity.label for entity, hit in zip(wanted, found, strict=True) if hit)
-    in_gold, in_predicted = (Counter(entity.label for entity in side) for side in (wanted, given))
-    unseen = None
-    if seen is not None:
-        hits = [hit for entity, hit in zip(wanted, found, strict=True) if entity.text not in seen]
-        unseen = Score(sum(hits), gold=len(hits))
+    mistakes = [mistake for pair in pairs for mistake in find_mistakes(*pair)]
+    # By identity, as an entity that is predicted twice is right once. `relabel` made each a copy.
+    wrong = {id(entity) for mistake in mistakes for entity in mistake.gold + mistake.predicted}
 
+    def tally(wanted: Sequence[Entity], given: Sequence[Entity] = ()) -> Score:
+        return Score(sum(id(entity) not in wrong for entity in wanted), len(given), len(wanted))
+
+    per_post = [tally(gold_post.entities, post.entities) for gold_post, post in pairs]
+    wanted, given = ([entity for post in side for entity in post.entities] for side in (gold, predicted))
+    per_type = {
+        label: tally([e for e in wanted if e.label == label], [e for e in given if e.label == label])
+        for label in sorted({entity.label for entity in wanted + given})
+    }
     tokens_per_file = {}
     if task == "iecsil":
         tokens_per_file = {file: score_tokens(part) for file, part in by_file(gold, pairs).items()}
@@ -71,15 +76,12 @@ def score(
         mode=mode,
         task=task,
         per_post=per_post,
-        per_type={
-            label: Score(correct[label], in_predicted[label], in_gold[label])
-            for label in sorted(in_gold | in_predicted, key=lambda label: (-in_gold[label], label))
-        },
+        per_type=dict(sorted(per_type.items(), key=lambda item: -item[1].gold)),
         per_file={file: total(scores) for file, scores in by_file(gold, per_post).items()},
         interval=interval_95(resampled_f1([per_post], seed)[0]),
-        unseen=unseen,
-        calibration_error=calibration_error([entity.score for entity in given], right),
-        mistakes=[mistake for pair in pairs for mistake in find_mistakes(*pair)],
+        unseen=None if seen is None else tally([entity for entity in wanted if entity.text not in seen]),
+        calibration_error=calibration_error([e.score for e in given], [id(e) not in wrong for e in given]),
+        mistakes=mistakes,
         tokens=score_tokens(pairs) if tokens_per_file else None,
         tokens_per_file=tokens_per_file,
         renamed=renamed,

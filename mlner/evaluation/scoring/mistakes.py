@@ -1,7 +1,7 @@
 """A post's gold and predicted entities side by side: which agree, and how the others differ."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,9 +35,7 @@ class Mistake:
         if self.kind == "type" and len(self.gold) == len(self.predicted) == 1:
             return [(self.gold[0].label, self.predicted[0].label)]
         other = OTHER_SPAN if self.gold and self.predicted else NOTHING
-        return [(entity.label, other) for entity in self.gold] + [
-            (other, entity.label) for entity in self.predicted
-        ]
+        return [(e.label, other) for e in self.gold] + [(other, e.label) for e in self.predicted]
 
     def in_context(self) -> tuple[Document, Document]:
         """The words around the mistake twice: with its gold entities, and with its predicted ones."""
@@ -61,24 +59,18 @@ class Mistake:
         return f"{self.kind}\n  gold:      {gold}\n  predicted: {predicted}"
 
 
-def find_matches(entities: Sequence[Entity], others: Sequence[Entity]) -> list[bool]:
-    """For each entity, whether `others` has one with its span and label. Each of those counts once."""
+def unmatched(entities: Iterable[Entity], others: Iterable[Entity]) -> Iterator[Entity]:
+    """The entities whose span and label none of `others` has. Each of those matches once."""
     left = Counter((other.start, other.end, other.label) for other in others)
-    matched = []
     for entity in entities:
         left[entity.start, entity.end, entity.label] -= 1
-        matched.append(left[entity.start, entity.end, entity.label] >= 0)
-    return matched
+        if left[entity.start, entity.end, entity.label] < 0:
+            yield entity
 
 
 def find_mistakes(gold: Document, predicted: Document) -> Iterator[Mistake]:
     sides = (gold.entities, predicted.entities)
-    wrong = [
-        (entity, side)
-        for side, entities in enumerate(sides)
-        for entity, is_matched in zip(entities, find_matches(entities, sides[1 - side]), strict=True)
-        if not is_matched
-    ]
+    wrong = [(entity, side) for side in (0, 1) for entity in unmatched(sides[side], sides[1 - side])]
     groups: list[tuple[list[Entity], list[Entity]]] = []
     reach = 0
     for entity, side in sorted(wrong, key=lambda item: item[0].start):

@@ -17,7 +17,10 @@ from mlner.output.templating import render
 
 @dataclass(frozen=True, repr=False)
 class Report(Displayed):
-    """Entity scores are out of 100. An entity is right when its span and its type both are."""
+    """What `evaluate` and `score` return: `report.f1`, `report.per_type["PER"].recall`, `print(report)`.
+
+    Scores are out of 100. An entity is right when its span and its type both are.
+    """
 
     # The model or submission that was scored.
     name: str

@@ -109,9 +109,8 @@ class LoadedFile(TextFile):
         self.lines = self.text.removesuffix("\n").split("\n")
         super().__init__(name, io.StringIO(), log)
         if invalid := re.search("[\0\ud800-\udfff]", self.text):
-            raise self.error(
-                self.text.count("\n", 0, invalid.start()) + 1, f"not valid UTF-8. {self.encoding_remedy}."
-            )
+            line = self.text.count("\n", 0, invalid.start()) + 1
+            raise self.error(line, f"invalid UTF-8 or a NUL byte. {self.encoding_remedy}.")
 
     def stream(self) -> TextFile:
         return TextFile(self.name, io.StringIO(self.text), self.log)

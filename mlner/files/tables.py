@@ -66,7 +66,7 @@ def read_header(file: TextFile, *columns: Sequence[str]) -> Header:
 def read_rows(file: TextFile, header: Header, *, free_text: bool = False) -> Iterator[tuple[int, list[str]]]:
     """Each row after the header, with its line. A blank row has no cells, and a bad one is rejected.
 
-    Cells are stripped and padded to the table's width, unless they hold `free_text`, which may span lines.
+    Cells are stripped and padded to the table's width, unless they hold `free_text`.
     """
     for number, line in enumerate(header.lines_above, file.line - len(header.lines_above)):
         file.log.skipped[EMPTY_ROW if _is_blank(line) else HEADING] += 1
@@ -76,7 +76,7 @@ def read_rows(file: TextFile, header: Header, *, free_text: bool = False) -> Ite
     heading = [name.lower() for name in header.names]
     for line in iter(file.read_line, ""):
         number = file.line
-        cells = _free_cells(line, file, header) if free_text else _line_cells(line, header.separator)
+        cells = (_free_cells if free_text else _short_cells)(line, file, header)
         if not file.accepts("".join(cells or line), number):
             continue
         if cells is None:
@@ -110,9 +110,14 @@ def split_cells(line: str, separator: str) -> list[str]:
     ]
 
 
-def _line_cells(line: str, separator: str) -> list[str] | None:
-    is_unclosed = separator != "\t" and line.count('"') % 2 and re.search(rf'(^|[{separator}])\s*"', line)
-    return None if is_unclosed else split_cells(line, separator)
+def _short_cells(line: str, file: TextFile, header: Header) -> list[str] | None:
+    if header.separator == "\t" or line.count('"') % 2 == 0:
+        return split_cells(line, header.separator)
+    cells = _free_cells(line, file, header._replace(spaced=True))
+    # A cell with both a line break and a separator has swallowed other rows.
+    if cells is None or any("\n" in cell and header.separator in cell for cell in cells):
+        return None
+    return [cell.strip() for cell in cells]
 
 
 def _free_cells(line: str, file: TextFile, header: Header) -> list[str] | None:

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mlner import InputError
 from mlner.files import DataLog, LoadedFile, csv_text, read_header, read_rows, unescaped
 
 CELL = st.text("ab क=@+1'\",;|", min_size=1, max_size=8).map(lambda cell: cell.strip() or "a")
@@ -22,3 +23,12 @@ def test_written_cells_read_back(rows):
 def test_titles_blank_rows_and_repeated_headers_are_no_rows(separator):
     text = 'Our list\n\nName,Label\n"Karate" Mani,PER\n,\nNAME,LABEL\nGoa\n'.replace(",", separator)
     assert rows_of(text) == [(4, ['"Karate" Mani', "PER"]), (7, ["Goa", ""])]
+
+
+def test_a_quoted_cell_may_span_lines_but_never_swallows_rows():
+    assert rows_of('name,label\n"Navi\nMumbai",LOC\nGoa,LOC\n') == [
+        (2, ["Navi\nMumbai", "LOC"]),
+        (4, ["Goa", "LOC"]),
+    ]
+    with pytest.raises(InputError, match="table:2: a quotation mark here is not closed"):
+        rows_of('name,label\n",O\n",O\n')

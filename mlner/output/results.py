@@ -6,7 +6,6 @@ from typing import Any
 
 from mlner.document import Document
 from mlner.files import BYTE_ORDER_MARK, Record, as_json, csv_text, encode, json_lines
-from mlner.formats.conll import sentence_text
 from mlner.output.templating import render
 
 OUTPUT_FORMATS = ("jsonl", "csv", "conll", "html", "text")
@@ -74,5 +73,7 @@ def _about(post: Document) -> list[tuple[str, str]]:
 
 
 def _conll_sentence(post: Document) -> str:
+    from mlner.formats.conll import sentence_text
+
     comments = [[" ".join(f"# {name} = {value}".split())] for name, value in _about(post)]
     return sentence_text(post, [*comments, *zip(post.words(), post.tags(), strict=True)])

@@ -13,7 +13,6 @@ from mlner.model.sequence_model import Sentences, SequenceModel
 from mlner.names.name_list import NameList, Names
 from mlner.pipeline.batching import Batches, batches
 from mlner.pipeline.steps import Options
-from mlner.pipeline.workers import tag_in_workers
 from mlner.sources.posts import Post, as_documents, is_one_post
 from mlner.tags import ScoredSpan, to_bio
 from mlner_preprocessing import locate, split_words
@@ -85,6 +84,8 @@ class Tagger(ABC):
         """Each batch of `source` tagged, in order, here or in worker processes."""
         check_minimum("workers", workers, 1)
         if workers > 1:
+            from mlner.pipeline.workers import tag_in_workers
+
             return tag_in_workers(self.source, source, options, workers)
         return (self.predict_batch(batch, options) for batch in source if batch)
 

@@ -9,6 +9,8 @@ from mlner.errors import InputError
 from mlner_preprocessing import NAME_NORMALIZER, Normalizer
 
 BASE = "base"
+# The language of a post that no model can read, as in BCP 47.
+UNDETERMINED = "und"
 SETTINGS_FILE = "language.toml"
 
 

@@ -15,6 +15,7 @@ from mlner.document import Document
 from mlner.errors import InputError, check_minimum, counted
 from mlner.files import STDIN, DataLog, is_live
 from mlner.names.name_list import NameList
+from mlner.pairs import UNDETERMINED
 from mlner.pipeline.batching import Batches
 from mlner.pipeline.loading import load
 from mlner.pipeline.steps import Options
@@ -65,7 +66,7 @@ class PostStream(ExitStack):
         names = NameList.of(arguments.names, self.tagger.labels)
         self.options = Options(arguments.min_score or 0.0, names, arguments.rules)
         self.log = DataLog(logger.warning)
-        self.posts = self.entities = 0
+        self.posts = self.entities = self._undetermined = 0
         self.shows_progress = not arguments.quiet
         self._bar: Any = None
         self._bar_due = monotonic() + _SECONDS_BEFORE_PROGRESS
@@ -95,6 +96,7 @@ class PostStream(ExitStack):
         """Count a batch as done."""
         self.posts += len(batch)
         self.entities += sum([len(post.entities) for post in batch])
+        self._undetermined += [post.language for post in batch].count(UNDETERMINED)
         if self._bar is not None:
             self._bar.update(len(batch))
         elif self.shows_progress and monotonic() > self._bar_due:
@@ -116,10 +118,12 @@ class PostStream(ExitStack):
         """End the run and give its exit status. The totals are logged, unless it was short and clean."""
         self.close()
         totals = f"{counted(self.posts, 'post')}, {counted(self.entities, 'entity', 'entities')}"
+        if self._undetermined:
+            totals += f"; {counted(self._undetermined, 'post')} in no language that the models know (und)"
         if self.log.skipped:
             totals += f"; skipped {self.log.skips()}"
         if self.log.bad:
             logger.warning("%s; %s.", totals, counted(self.log.bad, "bad record"))
-        elif always or self.log.skipped or self._bar is not None or not self.posts:
+        elif always or self.log.skipped or self._undetermined or self._bar is not None or not self.posts:
             logger.info("%s.", totals)
         return SOME_BAD_RECORDS if self.log.bad else 0

@@ -36,8 +36,8 @@ def allowed_transitions(tag_count: int) -> NDArray[np.bool_]:
     return allowed
 
 
-def length_buckets(lengths: Sequence[int], most_tokens: int = 2048) -> Iterator[list[int]]:
-    """The places of the sentences that have words, in groups of about one length."""
+def length_buckets(lengths: Sequence[int], max_tokens: int = 2048) -> Iterator[list[int]]:
+    """The indexes of the sentences that have words, in groups of about one length."""
     bucket: list[int] = []
     padding = longest = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
@@ -45,7 +45,7 @@ def length_buckets(lengths: Sequence[int], most_tokens: int = 2048) -> Iterator[
         if not length:
             continue
         padding += (length - longest) * len(bucket)
-        if bucket and (length * (len(bucket) + 1) > most_tokens or padding > most_tokens // 8):
+        if bucket and (length * (len(bucket) + 1) > max_tokens or padding > max_tokens // 8):
             yield bucket
             bucket, padding = [], 0
         bucket.append(index)
@@ -62,11 +62,7 @@ class Decoder:
 
     def __call__(self, emissions: Floats, lengths: NDArray[np.integer]) -> FoundSpans:
         """`emissions` is [time, sentences, tags]; what lies past a sentence's length is ignored."""
-        steps, count, tags = emissions.shape
-        # Sentences go last, so that each sum and maximum over tags runs over contiguous memory.
-        padded = np.full((steps + 1, tags, count), IMPOSSIBLE, dtype=np.float32)
-        padded[:, 0] = 0
-        np.copyto(padded[:-1], emissions.transpose(0, 2, 1), where=np.arange(steps)[:, None, None] < lengths)
+        padded = _padded(emissions, lengths)
         paths = self._viterbi(padded)
 
         sentences, times = np.nonzero(paths.T)
@@ -77,20 +73,28 @@ class Decoder:
         lasts = np.append(firsts[1:], len(path)) - 1
         has_entities = paths.any(axis=0)
         columns = has_entities.cumsum()[sentences] - 1
-        behind, ahead = self._forward_backward(
+        alpha, beta = self._forward_backward(
             padded.compress(has_entities, axis=2), times[firsts].max(), times.min()
         )
 
         # P(span) = P(first tag) * P(each later tag | the one before) * P(not continued | the last).
         given = self._odds[paths[times - 1, sentences]]
-        given[firsts] = behind[times[firsts], :, columns[firsts]]
-        chances = _chance_of(path, given * ahead[times, :, columns])
+        given[firsts] = alpha[times[firsts], :, columns[firsts]]
+        factors = _probability_of(path, given * beta[times, :, columns])
         inside = path[firsts] + 1
-        continued = _chance_of(inside, self._odds[path[lasts]] * ahead[times[lasts] + 1, :, columns[lasts]])
-        probabilities = np.multiply.reduceat(chances, firsts) * (1 - continued)
+        continued = _probability_of(
+            inside, self._odds[path[lasts]] * beta[times[lasts] + 1, :, columns[lasts]]
+        )
+        probabilities = np.multiply.reduceat(factors, firsts) * (1 - continued)
         return FoundSpans(
             sentences[firsts], times[firsts], times[lasts] + 1, path[firsts] // 2, probabilities
         )
+
+    def marginals(self, emissions: Floats, lengths: NDArray[np.integer]) -> np.ndarray:
+        """[sentences, time, tags]: the probability of each tag at each word."""
+        alpha, beta = self._forward_backward(_padded(emissions, lengths), len(emissions), 0)
+        odds = (alpha * beta)[:-1].transpose(2, 0, 1)
+        return odds / odds.sum(axis=2, keepdims=True)
 
     def _viterbi(self, emissions: Floats) -> Ints:
         best = emissions.copy()
@@ -104,21 +108,30 @@ class Decoder:
         return paths
 
     def _forward_backward(self, emissions: Floats, up_to: int, back_to: int) -> tuple[np.ndarray, np.ndarray]:
-        """For each tag, the odds of all that comes before it, and of itself and all that follows."""
+        """Alpha without a word's own emission, and beta with it."""
         odds = np.exp(np.maximum(emissions - emissions.max(axis=1, keepdims=True), -80)).astype(np.float64)
-        behind = np.empty_like(odds)
-        behind[0] = self._odds[0][:, None]
+        alpha = np.empty_like(odds)
+        alpha[0] = self._odds[0][:, None]
         # Any scale will do at each step. O can follow every tag, so its odds are never 0.
         for time in range(up_to):
-            before = self._odds.T @ (behind[time] * odds[time])
-            np.divide(before, before[0], out=behind[time + 1])
+            before = self._odds.T @ (alpha[time] * odds[time])
+            np.divide(before, before[0], out=alpha[time + 1])
         for time in range(len(odds) - 2, back_to - 1, -1):
             after = self._odds @ odds[time + 1]
             odds[time] *= after / np.maximum.reduce(after)
-        return behind, odds
+        return alpha, odds
 
 
-def _chance_of(tags: Ints, odds: np.ndarray) -> np.ndarray:
+def _padded(emissions: Floats, lengths: NDArray[np.integer]) -> Floats:
+    """[time + 1, tags, sentences], so that each sum and maximum over tags runs over contiguous memory."""
+    steps, count, tags = emissions.shape
+    padded = np.full((steps + 1, tags, count), IMPOSSIBLE, dtype=np.float32)
+    padded[:, 0] = 0
+    np.copyto(padded[:-1], emissions.transpose(0, 2, 1), where=np.arange(steps)[:, None, None] < lengths)
+    return padded
+
+
+def _probability_of(tags: Ints, odds: np.ndarray) -> np.ndarray:
     return odds[np.arange(len(tags)), tags] / odds.sum(axis=1)
 
 

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from mlner.errors import InputError, ModelError, option
+from mlner.pairs import BASE, languages_folder
 
 MANIFEST = "model.json"
 CARD = "MODEL_CARD.md"
 # Raise one when the same stored bytes would come to mean something else, and keep reading the old one.
-VERSIONS = {"folder": 1, "features": 1, "normalizer": 1}
+VERSIONS = {"folder": 1, "features": 2, "normalizer": 1}
 _REMEDY = "Copy the whole model folder again, or train it again."
 
 
@@ -42,6 +43,18 @@ class ModelFolder:
                 f"{path} was made by a newer mlner (its {newer[0]} version is unknown). Upgrade mlner."
             )
         return cls(path, settings)
+
+    def holder_of(self, name: str) -> "ModelFolder":
+        """This folder, or the base that holds a file which all the shipped pairs share."""
+        if self.has(name) or "base_tables" not in self.settings:
+            return self
+        beside = self.path.resolve().parent / BASE
+        base = ModelFolder.open(beside if beside.is_dir() else languages_folder() / BASE)
+        if self.settings["base_tables"] not in base.settings["files"].values():
+            raise ModelError(
+                f"{self.path} was built on another base. Put the `base` folder it came with beside it."
+            )
+        return base
 
     def has(self, name: str) -> bool:
         return name in self.settings["files"]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Hashes = NDArray[np.uint32]
 
 WIDTH = 24
-_WEIGHTS = np.array([pow(0x01000193, place + 1, 2**32) for place in range(WIDTH)], dtype=np.uint32)
+_WEIGHTS = np.array([pow(0x01000193, index + 1, 2**32) for index in range(WIDTH)], dtype=np.uint32)
 
 
 def code_points(strings: Sequence[str], width: int = WIDTH) -> Hashes:
@@ -28,8 +28,8 @@ def prefixes(codes: Hashes) -> Hashes:
 def ngrams(codes: Hashes, size: int, count: int) -> Hashes:
     """The first `count` runs of `size` code points."""
     hashes = codes[:, :count] * _WEIGHTS[0]
-    for place in range(1, size):
-        hashes += codes[:, place : place + count] * _WEIGHTS[place]
+    for index in range(1, size):
+        hashes += codes[:, index : index + count] * _WEIGHTS[index]
     return hashes
 
 
@@ -45,6 +45,6 @@ def buckets(hashes: Hashes, count: int) -> Hashes:
 
 
 def find(known: Hashes, hashes: Hashes) -> NDArray[np.intp]:
-    """For each hash, one more than its place in the sorted array `known`, or 0 if it is not there."""
-    places = np.minimum(known.searchsorted(hashes), len(known) - 1)
-    return (places + 1) * (known[places] == hashes)
+    """For each hash, one more than its index in the sorted array `known`, or 0 if it is not there."""
+    indexes = np.minimum(known.searchsorted(hashes), len(known) - 1)
+    return (indexes + 1) * (known[indexes] == hashes)

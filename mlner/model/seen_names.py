@@ -29,6 +29,9 @@ def pack_names(texts: Iterable[str]) -> bytes:
 
 def read_seen_names(folders: Sequence[ModelFolder]) -> SeenNames | None:
     """The names of all these models. None if one did not record them."""
+    folders = list(
+        {holder.path: holder for holder in (item.holder_of(SEEN_NAMES) for item in folders)}.values()
+    )
     if not folders or not all(folder.has(SEEN_NAMES) for folder in folders):
         return None
     return SeenNames(b"".join(folder.read(SEEN_NAMES) for folder in folders))

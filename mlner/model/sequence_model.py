@@ -7,7 +7,8 @@ import numpy as np
 
 from mlner.model.decoding import Decoder, Floats, calibrate, length_buckets
 from mlner.model.folder import ModelFolder
-from mlner.tags import ScoredSpan
+from mlner.tags import SHIPPED_LABELS, ScoredSpan
+from mlner_preprocessing import LINE_BREAK, Kind, kind_of
 
 Sentences = Sequence[Sequence[str]]
 
@@ -18,6 +19,7 @@ class SequenceModel(ABC):
     def __init__(self, folder: ModelFolder, transitions: Floats) -> None:
         self.labels: list[str] = folder.settings["labels"]
         self._calibration = folder.settings["calibration"]
+        self._transitions = transitions
         self._decoder = Decoder(transitions)
 
     @abstractmethod
@@ -25,14 +27,61 @@ class SequenceModel(ABC):
         """For each bucket of sentences that all have words: [longest sentence, sentences, tags]."""
 
     def find_spans(self, sentences: Sentences) -> list[list[ScoredSpan]]:
+        """Each sentence's spans. Its lines are read one by one, so no span crosses a `LINE_BREAK`."""
+        lines, owners = _lines(sentences)
         spans: list[list[ScoredSpan]] = [[] for _ in sentences]
-        lengths = list(map(len, sentences))
+        for line, start, end, label, score in sorted(self._decode(lines)):
+            if label in SHIPPED_LABELS and _has_address(lines[line][start:end]):
+                continue
+            sentence, offset = owners[line]
+            spans[sentence].append(ScoredSpan(offset + start, offset + end, label, score))
+        return spans
+
+    def uncertainty(self, sentences: Sentences) -> list[list[float]]:
+        """For each word, the probability that its likeliest tag is wrong. A missed name counts too."""
+        lines, owners = _lines(sentences)
+        found = [[0.0] * len(words) for words in sentences]
+        slope = self._calibration[0]
+        decoder = Decoder(self._transitions * slope)
+        for bucket, emissions, lengths in self.scored_buckets(lines):
+            wrong = 1 - decoder.marginals(emissions * slope, lengths).max(axis=2)
+            for line, values, length in zip(bucket, wrong.tolist(), lengths.tolist(), strict=True):
+                sentence, offset = owners[line]
+                found[sentence][offset : offset + length] = values[:length]
+        return found
+
+    def scored_buckets(self, lines: Sentences) -> Iterator[tuple[list[int], Floats, np.ndarray]]:
+        """The lines that have words, in groups of about one length: their indexes, emissions and lengths."""
+        lengths = list(map(len, lines))
         buckets = list(length_buckets(lengths))
-        scored = self.emissions([[sentences[index] for index in bucket] for bucket in buckets])
+        scored = self.emissions([[lines[index] for index in bucket] for bucket in buckets])
         for bucket, emissions in zip(buckets, scored, strict=True):
-            found = self._decoder(emissions, np.array([lengths[index] for index in bucket]))
+            yield bucket, emissions, np.array([lengths[index] for index in bucket])
+
+    def _decode(self, lines: Sentences) -> Iterator[tuple[int, int, int, str, float]]:
+        for bucket, emissions, lengths in self.scored_buckets(lines):
+            found = self._decoder(emissions, lengths)
             scores = calibrate(found.probabilities, *self._calibration).round(3)
             columns = (found.sentences, found.starts, found.ends, found.labels, scores)
-            for index, start, end, label, score in zip(*(column.tolist() for column in columns), strict=True):
-                spans[bucket[index]].append(ScoredSpan(start, end, self.labels[label], score))
-        return spans
+            for row, start, end, label, score in zip(*(column.tolist() for column in columns), strict=True):
+                yield bucket[row], start, end, self.labels[label], score
+
+
+def _lines(sentences: Sentences) -> tuple[list[Sequence[str]], list[tuple[int, int]]]:
+    """Every line, and for each the index of its sentence and of its first word there."""
+    lines, owners = [], []
+    for index, words in enumerate(sentences):
+        start = 0
+        for _ in range(words.count(LINE_BREAK)):
+            end = words.index(LINE_BREAK, start)
+            lines.append(words[start:end])
+            owners.append((index, start))
+            start = end + 1
+        lines.append(words[start:] if start else words)
+        owners.append((index, start))
+    return lines, owners
+
+
+def _has_address(words: Sequence[str]) -> bool:
+    """An e-mail address or UPI id is no name, though a user's own type may be for them."""
+    return any("@" in word and kind_of(word) is Kind.ADDRESS for word in words)

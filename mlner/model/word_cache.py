@@ -42,7 +42,7 @@ class WordCache:
             missing = np.flatnonzero(~known)
             if len(missing):
                 new, firsts, copies = np.unique(hashes[missing], return_index=True, return_inverse=True)
-                computed = self._computed([words[place] for place in missing[firsts].tolist()])
+                computed = self._computed([words[index] for index in missing[firsts].tolist()])
                 vectors[missing] = computed[copies]
                 self._store(new, computed)
         return vectors

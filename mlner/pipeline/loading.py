@@ -10,9 +10,10 @@ from typing import Any, overload
 from mlner.document import Document
 from mlner.errors import ModelError
 from mlner.model.folder import MANIFEST, ModelFolder
+from mlner.model.language_id import PROFILE
 from mlner.model.network.runtime import NetworkModel
 from mlner.pairs import BASE, known_pairs, languages_folder, pair_name
-from mlner.pipeline.routing import PROFILE, AutoTagger
+from mlner.pipeline.routing import AutoTagger
 from mlner.pipeline.tagger import AUTO, ModelTagger, Tagger
 from mlner.sources.posts import Post
 

@@ -15,7 +15,7 @@ from mlner.pipeline.batching import Batches, batches
 from mlner.pipeline.steps import Options
 from mlner.sources.posts import Post, as_documents, is_one_post
 from mlner.tags import ScoredSpan, to_bio
-from mlner_preprocessing import locate, split_words
+from mlner_preprocessing import locate, split_with_breaks
 
 AUTO = "auto"
 
@@ -39,6 +39,10 @@ class Tagger(ABC):
 
     @abstractmethod
     def find_spans(self, sentences: Sentences) -> Tagged: ...
+
+    def uncertainty(self, sentences: Sentences) -> list[list[float]]:
+        """For each word, the probability that its likeliest tag is wrong."""
+        raise NotImplementedError
 
     @overload
     def predict(self, posts: Post, **options: Any) -> Document: ...
@@ -92,7 +96,7 @@ class Tagger(ABC):
     def predict_batch(self, posts: Sequence[Document], options: Options) -> list[Document]:
         """New Documents with the entities found. The ones passed in are left as they are."""
         steps = options.steps(language_guessed=self.language == AUTO)
-        sentences = [split_words(post.text) if post.tokens is None else post.words() for post in posts]
+        sentences = list(map(words_of, posts))
         documents = []
         for post, words, language, spans in zip(posts, sentences, *self.find_spans(sentences), strict=True):
             for step in steps:
@@ -128,6 +132,14 @@ class ModelTagger(Tagger):
 
     def find_spans(self, sentences: Sentences) -> Tagged:
         return Tagged([self.language] * len(sentences), self.model.find_spans(sentences))
+
+    def uncertainty(self, sentences: Sentences) -> list[list[float]]:
+        return self.model.uncertainty(sentences)
+
+
+def words_of(post: Document) -> list[str]:
+    """What a tagger reads: the post's own tokens if it has them, or else its words and line breaks."""
+    return split_with_breaks(post.text) if post.tokens is None else post.words()
 
 
 def _entities(post: Document, words: Sequence[str], spans: Sequence[ScoredSpan]) -> list[Entity]:

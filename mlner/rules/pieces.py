@@ -29,7 +29,7 @@ _DIGIT_ROLES = {
 _SIGNS = {"/": "slash", "-": "dash", ".": "dot", ",": "comma", "'": "apostrophe"}
 # A number that touches one of these is part of an address or a tag.
 _ADDRESS_SIGNS = "#@_"
-_NEVER_READ = (Kind.URL, Kind.MENTION, Kind.HASHTAG)
+_NEVER_READ = (Kind.URL, Kind.ADDRESS, Kind.MENTION, Kind.HASHTAG)
 _MAX_CACHED_LENGTH = 48
 _NO_ROLES: frozenset[str] = frozenset()
 

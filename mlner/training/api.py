@@ -10,11 +10,11 @@ from mlner.document import label_counts, renamed
 from mlner.errors import InputError, choose, needs_extra, option
 from mlner.formats.corpus import Source, read_corpus
 from mlner.model.folder import check_output, write_folder
+from mlner.model.language_id import PROFILE, make_profile
 from mlner.model.seen_names import SEEN_NAMES
 from mlner.output.templating import render
 from mlner.pairs import BASE, pair_name
 from mlner.pipeline.loading import Model, load
-from mlner.pipeline.routing import PROFILE, make_profile
 from mlner.tags import match_label
 from mlner.training.examples import Example, examples_from, pack_seen_names, split_off
 from mlner.training.history import History, Run

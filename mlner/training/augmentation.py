@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from random import Random
 
 from mlner.pairs import pair_settings
@@ -13,7 +14,8 @@ from mlner_preprocessing import romanize, script_of
 Name = tuple[str, ...]
 
 _SWAP, _ROMANIZE = 0.7, 0.3
-_SUFFIX, _DROP_VOWEL, _STRETCH = 0.15, 0.04, 0.03
+_OWN_NAMES_WEIGHT = 2
+_SUFFIX, _DROP_VOWEL, _STRETCH = 0.25, 0.04, 0.03
 # Ways to case a sentence: the share of copies, what is done to a word, and to what share of the words.
 _CASINGS = [
     (0.25, str.lower, 1),
@@ -35,21 +37,27 @@ class Augmenter:
         """Swaps among the names of `examples`. With `chat`, it also respells them and adds suffixes."""
         self._chat = chat
         self._romanizations = romanizations or {}
-        self._lists: dict[tuple[str, str], list[list[Name]]] = defaultdict(list)
-        found: dict[str, list[Name]] = defaultdict(list)
+        # By label, form and language. The names of a list belong to no language.
+        self._lists: dict[tuple[str, str, str | None], list[list[Name]]] = defaultdict(list)
+        found: dict[tuple[str, str], list[Name]] = defaultdict(list)
         for example in examples:
             for start, end, label in example.spans:
-                found[label].append(tuple(example.words[start:end]))
-        for label, names in found.items():
-            self.add_names(label, names)
+                found[label, example.language].append(tuple(example.words[start:end]))
+        for (label, language), names in found.items():
+            self.add_names(label, names, _OWN_NAMES_WEIGHT, language)
 
-    def add_names(self, label: str, names: Iterable[Name], weight: int = 1) -> None:
-        """Each list is drawn from equally often, times its weight, however long it is."""
+    def add_names(
+        self, label: str, names: Iterable[Name], weight: int = 1, language: str | None = None
+    ) -> None:
+        """Each list is drawn from equally often, times its weight, however long it is.
+
+        Names from labelled text carry their `language`'s endings, and so go only into its sentences.
+        """
         by_form = defaultdict(list)
         for name in dict.fromkeys(names):
             by_form[_form(name)].append(name)
         for form, of_form in by_form.items():
-            self._lists[label, form] += [of_form] * weight
+            self._lists[label, form, language] += [of_form] * weight
 
     def copies(self, examples: Sequence[Example], count: int, random: Random) -> list[Example]:
         """`count` changed copies of those `examples` that have names."""
@@ -100,20 +108,25 @@ class Augmenter:
     def _another(self, old: list[str], label: str, language: str, random: Random) -> list[str]:
         form = _form(old)
         as_hashtag = self._chat and form == "#" and random.random() < 0.6
-        lists = self._lists.get((label, "latin" if as_hashtag else form))
+        kind = (label, "latin" if as_hashtag else form)
+        own = self._lists.get((*kind, language), [])
+        lists = own + self._lists.get((*kind, None), [])
         if not lists:
             return old
-        name = list(random.choice(random.choice(lists)))
+        chosen = random.randrange(len(lists))
+        name = list(random.choice(lists[chosen]))
+        has_ending = chosen < len(own)
         if as_hashtag:
             name = ["#" + "".join(word[0].upper() + word[1:] for word in name if word[0].isalnum())]
         elif self._chat and form != "#":
-            place = random.randrange(len(name))
-            name[place] = _respelt(name[place], random)
+            index = random.randrange(len(name))
+            name[index] = _respelt(name[index], random)
             suffixes = (
                 pair_settings(language).get("suffixes", {}).get("latin" if form == "latin" else "native", [])
             )
             # A pair with one or two suffixes, such as Hindi's ji, uses them seldom.
-            if suffixes and name[-1][0].isalpha() and random.random() < _SUFFIX * min(1, len(suffixes) / 8):
+            share = _SUFFIX * min(1, len(suffixes) / 8)
+            if not has_ending and name[-1][0].isalpha() and random.random() < share:
                 name[-1] = _joined(name[-1], random.choice(suffixes))
         return [word.lower() for word in name] if "".join(old).islower() else name
 
@@ -124,26 +137,27 @@ def _form(name: Sequence[str]) -> str:
 
 
 def _recased(words: list[str], random: Random) -> list[str]:
-    chance = random.random()
+    draw = random.random()
     for share, change, of_words in _CASINGS:
-        if (chance := chance - share) < 0:
+        if (draw := draw - share) < 0:
             return [change(word) if random.random() < of_words else word for word in words]
     return words
 
 
+@lru_cache(maxsize=2**19)
 def _typed(word: str) -> str:
     return romanize(word).replace("ii", "i").replace("uu", "u").replace("aa", "a")
 
 
 def _respelt(word: str, random: Random) -> str:
-    vowels = [place for place, letter in enumerate(word) if letter in _VOWELS and place]
-    chance = random.random()
-    if len(vowels) > 1 and chance < _DROP_VOWEL:
-        place = random.choice(vowels)
-        return word[:place] + word[place + 1 :]
-    if vowels and chance > 1 - _STRETCH:
-        place = random.choice([vowels[-1], len(word) - 1])
-        return word[:place] + word[place] * random.randint(1, 3) + word[place:]
+    vowels = [index for index, letter in enumerate(word) if letter in _VOWELS and index]
+    draw = random.random()
+    if len(vowels) > 1 and draw < _DROP_VOWEL:
+        index = random.choice(vowels)
+        return word[:index] + word[index + 1 :]
+    if vowels and draw > 1 - _STRETCH:
+        index = random.choice([vowels[-1], len(word) - 1])
+        return word[:index] + word[index] * random.randint(1, 3) + word[index:]
     return word
 
 

@@ -16,15 +16,19 @@ from mlner.files import write_file
 from mlner.training.history import History
 
 
+def digest_of(parts: Iterable[object]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(ascii(part).encode())
+    return digest.hexdigest()[:16]
+
+
 class Checkpoint:
     """A file beside the output, named by all that decides the run, so that no other run takes it up."""
 
     def __init__(self, output: Path, identity: Iterable[object]) -> None:
-        digest = hashlib.sha256()
-        for part in identity:
-            digest.update(ascii(part).encode())
         output = output.resolve()
-        self.path = output.with_name(f"{output.name}.checkpoint") / f"{digest.hexdigest()[:16]}.safetensors"
+        self.path = output.with_name(f"{output.name}.checkpoint") / f"{digest_of(identity)}.safetensors"
 
     def save(self, arrays: Mapping[str, np.ndarray], history: History) -> None:
         write_file(self.path, safetensors.numpy.save(dict(arrays), {"history": json.dumps(asdict(history))}))

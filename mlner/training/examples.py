@@ -3,13 +3,16 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from mlner.document import Document
 from mlner.errors import InputError, option
 from mlner.evaluation.duplicates import duplicate_key
 from mlner.model.seen_names import pack_names
 from mlner.tags import Span
+from mlner.training.privacy import is_personal_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,8 @@ class Example:
     corpus: int = 0
     # Labels that the corpus does not give: a word outside its spans may still be one of these.
     unlabelled: tuple[str, ...] = ()
+    # Soft labels, [words, tags]: a teacher's probabilities, which are learnt in place of `spans`.
+    marginals: np.ndarray | None = field(default=None, repr=False, compare=False)
 
 
 def examples_from(documents: Iterable[Document], language: str = "") -> list[Example]:
@@ -29,9 +34,8 @@ def examples_from(documents: Iterable[Document], language: str = "") -> list[Exa
 
 
 def pack_seen_names(examples: Iterable[Example]) -> bytes:
-    return pack_names(
-        "".join(example.words[start:end]) for example in examples for start, end, _ in example.spans
-    )
+    names = ("".join(example.words[start:end]) for example in examples for start, end, _ in example.spans)
+    return pack_names(name for name in names if not is_personal_name(name))
 
 
 def split_off(examples: Sequence[Example], share: float, seed: int) -> tuple[list[Example], list[Example]]:

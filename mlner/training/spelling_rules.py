@@ -46,7 +46,7 @@ def learn_rules(
         kept_apart = fmean(len(set(keys)) / len(keys) for keys in distinct)
         return sum(map(eq, left, right)) / len(left) + collision_cost * kept_apart
 
-    for _ in range(rounds):
+    for _ in range(rounds if pairs else 0):
         best = merit(("", ""))
         ranked = sorted(_candidates(texts[0], texts[1]), key=merit, reverse=True)
         for rule in ranked[:_RULES_PER_ROUND]:

@@ -2,10 +2,11 @@
 
 from mlner_preprocessing.normalizer import NAME_NORMALIZER, SOUND_NORMALIZER, Normalizer
 from mlner_preprocessing.romanizer import romanize
-from mlner_preprocessing.splitter import locate, split_words
+from mlner_preprocessing.splitter import LINE_BREAK, locate, split_with_breaks, split_words
 from mlner_preprocessing.tokens import Kind, Token, kind_of, parts_of, script_of, shapes_of, tokenize
 
 __all__ = [
+    "LINE_BREAK",
     "NAME_NORMALIZER",
     "SOUND_NORMALIZER",
     "Kind",
@@ -17,6 +18,7 @@ __all__ = [
     "romanize",
     "script_of",
     "shapes_of",
+    "split_with_breaks",
     "split_words",
     "tokenize",
 ]

@@ -55,6 +55,8 @@ def default_letters() -> dict[str, str]:
         if block == _MALAYALAM:
             offsets |= dict(enumerate(_CHILLUS.split(), 0x7A))
         letters |= {chr(block + at): sound for at, sound in offsets.items() if _assigned(block + at)}
+    # Bengali's final t and its ng, and the vowel that Marathi uses for English words.
+    letters |= {"ৎ": "t", "ং": "ng", "ॲ": "a"}
     # Latin accents: café and cafe are one word.
     letters |= {
         chr(code): unicodedata.normalize("NFD", chr(code))[0]

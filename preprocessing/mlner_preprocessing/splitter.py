@@ -26,6 +26,12 @@ URL = regex.compile(
     r"(?:[!-~]*[a-z0-9/=_#])?",
     regex.IGNORECASE | regex.ASCII,
 )
+# An e-mail address or a UPI id. `Sale@50` and `thanks@RahulGandhi` are neither: a UPI id ends in lower case.
+ADDRESS = regex.compile(
+    r"(?<![\w.%+@#-])(?![Rr][Tt]@)[A-Za-z0-9]{1,64}+(?:[._%+-][A-Za-z0-9]{1,64}+){0,8}+@"
+    r"(?:(?:[A-Za-z0-9-]{1,63}+\.){1,8}[A-Za-z]{2,24}+|[a-z]{2,24}+)(?![\w@])",
+    regex.ASCII,
+)
 _TOKEN = regex.compile(
     rf"{_LETTER}{_IN_WORD}*"
     r"|[#*0-9]\ufe0f?\u20e3"
@@ -35,10 +41,14 @@ _TOKEN = regex.compile(
     r"|(?![\p{Cc}\p{Cf}\ufe0e\ufe0f])\X",
     regex.V1,
 )
+_LINK_OR_ADDRESS = regex.compile(f"{ADDRESS.pattern}|(?i:{URL.pattern})", regex.ASCII)
 # Most chunks are one word. `str.isalpha` says so only of those with no vowel sign.
 _INDIC_LETTERS = "".join(regex.findall(r"[\p{L}\p{M}]", "".join(map(chr, range(0x0900, 0x0D80)))))
 _is_one_word = re.compile(f"[A-Za-z{_INDIC_LETTERS}][A-Za-z{_INDIC_LETTERS}\u200c\u200d]*").fullmatch
 _LONGEST_CACHED = 32
+
+# The token that `split_with_breaks` puts between two lines.
+LINE_BREAK = "\n"
 
 
 def split_words(text: str) -> list[str]:
@@ -52,11 +62,25 @@ def split_words(text: str) -> list[str]:
     return words
 
 
+def split_with_breaks(text: str) -> list[str]:
+    """`split_words`, with one `LINE_BREAK` wherever a new line starts between two tokens."""
+    lines = text.splitlines()
+    if len(lines) < 2:
+        return split_words(text)
+    return [word for words in map(split_words, lines) if words for word in (LINE_BREAK, *words)][1:]
+
+
 def locate(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
-    """The (start, end) of each of `words`, which stand in `text` in this order."""
+    """The (start, end) of each of `words`, which stand in `text` in this order.
+
+    A `LINE_BREAK` is empty, and stands at the end of its line's last word.
+    """
     spans = []
     end = 0
     for word in words:
+        if word == LINE_BREAK:
+            spans.append((end, end))
+            continue
         start = text.index(word, end)
         end = start + len(word)
         spans.append((start, end))
@@ -66,11 +90,11 @@ def locate(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
 def _split_chunk(chunk: str) -> tuple[str, ...]:
     words: list[str] = []
     position = 0
-    if "/" in chunk or "www." in chunk:
-        for url in URL.finditer(chunk):
-            words += _TOKEN.findall(chunk, position, url.start())
-            words.append(url[0])
-            position = url.end()
+    if "/" in chunk or "www." in chunk or "@" in chunk[1:]:
+        for whole in _LINK_OR_ADDRESS.finditer(chunk):
+            words += _TOKEN.findall(chunk, position, whole.start())
+            words.append(whole[0])
+            position = whole.end()
     return (*words, *_TOKEN.findall(chunk, position))
 
 

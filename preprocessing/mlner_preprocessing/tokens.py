@@ -9,7 +9,7 @@ from enum import StrEnum
 import regex
 
 from mlner_preprocessing.normalizer import NAME_NORMALIZER, Normalizer
-from mlner_preprocessing.splitter import HASHTAG, MENTION, NUMBER, URL, locate, split_words
+from mlner_preprocessing.splitter import ADDRESS, HASHTAG, MENTION, NUMBER, URL, locate, split_words
 
 
 class Kind(StrEnum):
@@ -20,6 +20,8 @@ class Kind(StrEnum):
     URL = "url"
     EMOJI = "emoji"
     PUNCTUATION = "punctuation"
+    # Stored models number the kinds in this order, so a new one goes last.
+    ADDRESS = "address"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,8 @@ def kind_of(word: str) -> Kind:
         return Kind.HASHTAG
     if word.startswith(("@", "＠")) and MENTION.match(word):
         return Kind.MENTION
+    if "@" in word and ADDRESS.fullmatch(word):
+        return Kind.ADDRESS
     if ("/" in word or "www." in word) and URL.match(word):
         return Kind.URL
     if _HAS_LETTER.search(word) and not word.endswith("\u20e3"):

@@ -48,3 +48,16 @@ def test_extreme_scores_on_a_long_sentence_stay_finite():
 def test_buckets_hold_each_sentence_with_words_once(lengths):
     places = sorted(place for bucket in length_buckets(lengths) for place in bucket)
     assert places == [place for place, length in enumerate(lengths) if length]
+
+
+def test_marginals_are_sums_over_all_paths():
+    random = np.random.default_rng(0)
+    transitions = random.normal(size=(3, 3)).astype(np.float32)
+    emissions = random.normal(size=(4, 2, 3)).astype(np.float32)
+    found = Decoder(transitions).marginals(emissions, np.array([4, 3]))
+    steps = np.exp(transitions) * allowed_transitions(3)
+    expected = np.zeros((3, 3))
+    for path in product(range(3), repeat=3):
+        odds = np.exp(emissions[range(3), 1, path].sum()) * steps[[0, *path], [*path, 0]].prod()
+        expected[range(3), path] += odds
+    np.testing.assert_allclose(found[1, :3], expected / expected.sum(axis=1, keepdims=True), atol=1e-5)

@@ -54,7 +54,7 @@ def test_a_cut_off_or_missing_file_is_named(folder, name):
 
 def test_a_newer_format_asks_for_an_upgrade(folder):
     settings = json.loads((folder / "model.json").read_text())
-    settings["versions"]["features"] += 1
+    settings["versions"]["features"] = 99
     (folder / "model.json").write_text(json.dumps(settings))
     with pytest.raises(mlner.ModelError, match="Upgrade mlner"):
         mlner.load(folder)

@@ -40,7 +40,7 @@ class Featurizer:
         if self.tables.hashed:
             inputs["buckets"] = forms.feature_buckets(len(self.tables.hashed.values))
         if self.tables.pretrained:
-            inputs["pretrained"] = self.tables.pretrained.features(forms)
+            inputs["pretrained"] = self.tables.pretrained.features(forms, self.architecture)
         return inputs
 
     def word_entries(self, forms: WordForms) -> list[str]:

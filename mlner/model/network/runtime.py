@@ -10,7 +10,6 @@ import numpy as np
 import onnxruntime
 import safetensors.numpy
 
-from mlner.errors import ModelError
 from mlner.model.architecture import Architecture
 from mlner.model.decoding import Floats
 from mlner.model.folder import ModelFolder
@@ -19,7 +18,7 @@ from mlner.model.network.tables import Tables
 from mlner.model.network.vocabulary import Vocabulary
 from mlner.model.sequence_model import Sentences, SequenceModel
 from mlner.model.word_cache import WordCache
-from mlner.pairs import BASE, languages_folder
+from mlner.pairs import BASE
 from mlner_preprocessing import Normalizer
 
 ENCODER, DECODER, TABLES, VOCABULARIES = (
@@ -77,14 +76,7 @@ def read_featurizer(folder: ModelFolder) -> Featurizer:
 
 
 def _read_tables(folder: ModelFolder) -> Tables:
-    if "base_tables" in folder.settings:
-        beside = folder.path.resolve().parent / BASE
-        base = ModelFolder.open(beside if beside.is_dir() else languages_folder() / BASE)
-        if base.settings["files"].get(TABLES) != folder.settings["base_tables"]:
-            raise ModelError(
-                f"{folder.path} was built on another base. Put the `base` folder it came with beside it."
-            )
-        folder = base
+    folder = folder.holder_of(TABLES)
     if not folder.has(TABLES):
         return Tables()
     checksum = folder.settings["files"][TABLES]

@@ -10,14 +10,17 @@ import sentencepiece
 from numpy.typing import NDArray
 
 from mlner.model import hashing
+from mlner.model.architecture import Architecture
 from mlner.model.decoding import Floats
 from mlner.model.hashing import Hashes
 from mlner.model.network.word_forms import WordForms
 
 # A word in a name list is a whole name, the first word of one or a later word, for each of six types.
 NAME_TYPES, NAME_ROLES = 6, 3
+# One more role is for a name that the word begins with.
+_NAME_FLAGS = NAME_TYPES * (NAME_ROLES + 1)
 _STEM_LENGTHS = slice(3, 12)
-_MOST_PIECES = 6
+_MAX_PIECES = 6
 
 
 @dataclass(frozen=True)
@@ -53,48 +56,76 @@ class Pretrained:
     name_keys: Hashes
     name_flags: Hashes
 
-    @property
-    def group_widths(self) -> list[int]:
+    def group_widths(self, shape: Architecture) -> list[int]:
         """The widths of the inputs that `features` puts side by side."""
-        return [2 * self.pieces.values.shape[1], self.vectors.values.shape[1], NAME_TYPES * (NAME_ROLES + 1)]
+        pieces = shape.piece_spellings * self.pieces.values.shape[1]
+        return [pieces, self.vectors.values.shape[1] + shape.stem_vectors, _NAME_FLAGS]
 
-    def features(self, forms: WordForms) -> Floats:
-        # Names have their own pieces mostly in title case and in Latin letters, whatever was typed.
-        lower = [word.lower() for word in forms.words]
-        title = [word.title() for word in forms.spelt]
-        for index, parts in forms.parts.items():
-            lower[index] = " ".join(parts).lower()
-            title[index] = " ".join(parts).title()
-        vectors = self.vectors.sum(hashing.find(self.vector_keys, forms.key_hashes)[:, None])
-        return np.concatenate([self._piece_vectors(lower + title), vectors, self._names(forms)], axis=1)
+    def features(self, forms: WordForms, shape: Architecture) -> Floats:
+        stems = _stems(forms)
+        groups = [
+            *self._piece_vectors(_spellings(forms, shape.piece_spellings)),
+            *self._word_vectors(forms, stems if shape.stem_vectors else None),
+            self._names(forms, stems),
+        ]
+        return np.concatenate(groups, axis=1)
 
     @cached_property
     def _splitter(self) -> sentencepiece.SentencePieceProcessor:
         return sentencepiece.SentencePieceProcessor(model_proto=self.piece_model, num_threads=1)
 
-    def _piece_vectors(self, two_spellings: list[str]) -> Floats:
-        pieces = self._splitter.encode(two_spellings)
+    def _piece_vectors(self, spellings: list[list[str]]) -> Floats:
+        """[spellings, words, width]: the mean of each word's first pieces."""
+        pieces = self._splitter.encode(list(chain.from_iterable(spellings)))
         counts = np.fromiter(map(len, pieces), dtype=np.intp, count=len(pieces))
         flat = np.fromiter(chain(chain.from_iterable(pieces), [0]), dtype=np.intp)
-        places = np.arange(_MOST_PIECES)
-        ids = flat.take((counts.cumsum() - counts)[:, None] + places, mode="clip") * (
-            places < counts[:, None]
-        )
-        means = self.pieces.sum(ids)
-        means /= np.clip(counts, 1, _MOST_PIECES).astype(np.float32)[:, None]
-        return np.concatenate(np.split(means, 2), axis=1)
+        offsets = np.arange(_MAX_PIECES)
+        ids = flat.take((counts.cumsum() - counts)[:, None] + offsets, mode="clip")
+        means = self.pieces.sum(ids * (offsets < counts[:, None]))
+        means /= np.clip(counts, 1, _MAX_PIECES).astype(np.float32)[:, None]
+        return means.reshape(len(spellings), -1, means.shape[1])
 
-    def _names(self, forms: WordForms) -> Floats:
+    def _word_vectors(self, forms: WordForms, stems: Hashes | None) -> list[Floats]:
+        rows = hashing.find(self.vector_keys, forms.key_hashes)
+        if stems is None:
+            return [self.vectors.sum(rows[:, None])]
+        unknown = rows == 0
+        rows[unknown] = _last_nonzero(_find_stems(self.vector_keys, stems[unknown]))
+        return [self.vectors.sum(rows[:, None]), unknown.astype(np.float32)[:, None]]
+
+    def _names(self, forms: WordForms, stems: Hashes) -> Floats:
         flags = self.name_flags[hashing.find(self.name_keys, forms.key_hashes)]
         # Chennaila begins with a listed name.
-        stems = hashing.prefixes(forms.key_codes[:, : _STEM_LENGTHS.stop])[:, _STEM_LENGTHS]
-        has_ending = forms.key_codes[:, _STEM_LENGTHS.start + 1 : _STEM_LENGTHS.stop + 1] != 0
-        stem_flags = np.zeros_like(stems)
-        stem_flags[has_ending] = self.name_flags[hashing.find(self.name_keys, stems[has_ending])]
-        stem_flags &= np.uint32(2**NAME_TYPES - 1)
-        longest = stem_flags.shape[1] - 1 - (stem_flags[:, ::-1] != 0).argmax(axis=1)
-        flags |= stem_flags[np.arange(len(flags)), longest] << np.uint32(NAME_TYPES * NAME_ROLES)
-        return ((flags[:, None] >> np.arange(self.group_widths[2], dtype=np.uint32)) & 1).astype(np.float32)
+        stem_flags = self.name_flags[_find_stems(self.name_keys, stems)] & np.uint32(2**NAME_TYPES - 1)
+        flags |= _last_nonzero(stem_flags) << np.uint32(NAME_TYPES * NAME_ROLES)
+        return ((flags[:, None] >> np.arange(_NAME_FLAGS, dtype=np.uint32)) & 1).astype(np.float32)
+
+
+def _spellings(forms: WordForms, count: int) -> list[list[str]]:
+    # Names have their own pieces mostly in title case and in Latin letters, whatever was typed.
+    words, spelt = list(forms.words), list(forms.spelt)
+    for index, parts in forms.parts.items():
+        words[index] = spelt[index] = " ".join(parts)
+    if count == 1:
+        return [[word.title() for word in words]]
+    return [[word.lower() for word in words], [word.title() for word in spelt]]
+
+
+def _stems(forms: WordForms) -> Hashes:
+    """[words, lengths]: the hashes of each key's prefixes, 0 where no ending would be left."""
+    stems = hashing.prefixes(forms.key_codes[:, : _STEM_LENGTHS.stop])[:, _STEM_LENGTHS]
+    return stems * (forms.key_codes[:, _STEM_LENGTHS.start + 1 : _STEM_LENGTHS.stop + 1] != 0)
+
+
+def _find_stems(known: Hashes, stems: Hashes) -> NDArray[np.intp]:
+    rows = np.zeros(stems.shape, dtype=np.intp)
+    present = stems != 0
+    rows[present] = hashing.find(known, stems[present])
+    return rows
+
+
+def _last_nonzero(values: np.ndarray) -> np.ndarray:
+    return values[np.arange(len(values)), -1 - (values[:, ::-1] != 0).argmax(axis=1)]
 
 
 @dataclass(frozen=True)

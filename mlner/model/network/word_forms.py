@@ -18,7 +18,14 @@ _DROP_VOWELS = str.maketrans("", "", "aeiou")
 _PREFIXES, _SUFFIXES, _NGRAMS = 7, 4, 10
 # Shape and kind come first: training never drops them.
 SURFACE_FEATURES = 2
-_SALTS = hashing.salts([1, 2, 3, 4, 5, 6, 3, 3, 7, *[8] * (_PREFIXES - 1), *[9] * _SUFFIXES, *[10] * _NGRAMS])
+# Stored models depend on these numbers. A hashtag's first and last parts share rows with whole words.
+_SHAPE, _KIND, _KEY, _CONSONANTS, _SPELLING, _CASED_KEY, _LAST_PART, _PREFIX, _SUFFIX, _NGRAM = range(1, 11)
+_SALTS = hashing.salts(
+    [_SHAPE, _KIND, _KEY, _CONSONANTS, _SPELLING, _CASED_KEY, _KEY, _KEY, _LAST_PART]
+    + [_PREFIX] * (_PREFIXES - 1)
+    + [_SUFFIX] * _SUFFIXES
+    + [_NGRAM] * _NGRAMS
+)
 
 
 @dataclass
@@ -32,7 +39,7 @@ class WordForms:
     keys: list[str]
     key_codes: Hashes
     key_hashes: Hashes
-    # Hashtags and mentions of several words, by their place in the batch.
+    # Hashtags and mentions of several words, by their index in the batch.
     parts: dict[int, tuple[str, ...]]
     sound: Normalizer
 
@@ -48,7 +55,7 @@ class WordForms:
             word = words[index] = words[index].encode(errors="replace").decode()
             kind = kind_of(word)
             kinds[index] = _KINDS[kind]
-            if kind is Kind.URL:
+            if kind in (Kind.URL, Kind.ADDRESS):
                 words[index] = _LINK
             elif kind is not Kind.WORD and len(split := parts_of(word)) > 1:
                 parts[index] = split

@@ -17,7 +17,7 @@ Arrays = dict[str, np.ndarray]
 _CHUNK = 4096
 _CHARACTER_DROPOUT = 0.01
 # Keeps a batch of very long sentences in memory.
-_MOST_TOKENS = 16_384
+_MAX_TOKENS = 16_384
 
 
 class Batcher:
@@ -47,7 +47,7 @@ class Batcher:
             yield batch
 
     def in_order(self, examples: Sequence[Example]) -> Iterator[tuple[list[int], Arrays]]:
-        """Clean batches, each with the places of its examples."""
+        """Clean batches, each with the indexes of its examples."""
         lengths = np.array([len(example.words) for example in examples])
         for group in _groups(np.argsort(lengths, kind="stable"), lengths, 128):
             yield group, self.batch([examples[index] for index in group])
@@ -55,18 +55,22 @@ class Batcher:
     def batch(self, examples: Sequence[Example]) -> Arrays:
         lengths = np.array([len(example.words) for example in examples])
         rows = [self._rows[word] for example in examples for word in example.words]
-        distinct, places = np.unique(rows, return_inverse=True)
+        distinct, indexes = np.unique(rows, return_inverse=True)
         tokens = np.zeros((len(examples), lengths.max()), dtype=np.int32)
-        tokens[np.arange(lengths.max()) < lengths[:, None]] = places + 1
+        tokens[np.arange(lengths.max()) < lengths[:, None]] = indexes + 1
         allowed = np.zeros((*tokens.shape, len(self._tags)), dtype=np.float32)
         allowed[:, :, 0] = 1
         for example, sentence in zip(examples, allowed, strict=True):
             self._allow(example, sentence)
         corpora = np.array([example.corpus for example in examples], dtype=np.int32)
+        soft = np.array([example.marginals is not None for example in examples], dtype=np.float32)
         lookups = {name: values[distinct] for name, values in self._lookups.items()}
-        return lookups | {"tokens": tokens, "allowed": allowed, "corpora": corpora}
+        return lookups | {"tokens": tokens, "allowed": allowed, "soft": soft, "corpora": corpora}
 
     def _allow(self, example: Example, allowed: np.ndarray) -> None:
+        if example.marginals is not None:
+            allowed[: len(example.words)] = example.marginals
+            return
         for label in example.unlabelled:
             begin = self._tags[f"B-{label}"]
             allowed[: len(example.words), begin : begin + 2] = 1
@@ -92,8 +96,8 @@ class Batcher:
         if not settings.word_dropout:
             return
         count = len(batch["words"])
-        chance = random.random(count)
-        batch["words"][chance < 2 * settings.word_dropout] = UNKNOWN
+        draws = random.random(count)
+        batch["words"][draws < 2 * settings.word_dropout] = UNKNOWN
         if "characters" in batch:
             characters = batch["characters"]
             characters[
@@ -102,16 +106,17 @@ class Batcher:
         if "buckets" in batch:
             lexical = batch["buckets"][:, SURFACE_FEATURES:]
             lexical[random.random(lexical.shape, np.float32) < settings.feature_dropout] = 0
-            lexical[chance < settings.word_dropout] = 0
+            lexical[draws < settings.word_dropout] = 0
         if pretrained := self._featurizer.tables.pretrained:
-            for group in np.split(batch["pretrained"], np.cumsum(pretrained.group_widths)[:-1], axis=1):
+            widths = pretrained.group_widths(self._featurizer.architecture)
+            for group in np.split(batch["pretrained"], np.cumsum(widths)[:-1], axis=1):
                 group[random.random(count) < settings.word_dropout] = 0
 
 
 def _groups(order: np.ndarray, lengths: np.ndarray, size: int) -> list[list[int]]:
     groups: list[list[int]] = [[]]
     for index, length in zip(order.tolist(), lengths[order].tolist(), strict=True):
-        if len(groups[-1]) == size or (groups[-1] and length * len(groups[-1]) > _MOST_TOKENS):
+        if len(groups[-1]) == size or (groups[-1] and length * len(groups[-1]) > _MAX_TOKENS):
             groups.append([])
         groups[-1].append(index)
     return groups

@@ -9,13 +9,13 @@ from mlner.errors import ModelError
 from mlner.model.decoding import IMPOSSIBLE
 from mlner.model.network.features import Featurizer
 from mlner.training.network.backend import keras, tf
-from mlner.training.network.layers import CRF, Convolution, FusedLSTM
+from mlner.training.network.layers import CRF, Convolution, FusedLSTM, WordDense
 
 Batch = Mapping[str, tf.Tensor]
 Weights = dict[str, np.ndarray]
 
 # Corpus 0 follows the model's own labelling rules; any other gets a vector that absorbs its habits.
-MOST_CORPORA = 8
+MAX_CORPORA = 16
 
 
 class Network(keras.Model):
@@ -23,7 +23,8 @@ class Network(keras.Model):
 
     For each distinct word: `words` [words], `characters` [words, letters], `hashed` and
     `pretrained` [words, width]. For the sentences: `tokens` [batch, time], which counts those
-    words from 1 with 0 for padding, `corpora` [batch] and, for the loss, `allowed` [batch, time, tags].
+    words from 1 with 0 for padding, `corpora` [batch] and, for the loss, `allowed` [batch, time, tags]
+    and `soft` [batch].
     """
 
     def __init__(
@@ -43,9 +44,11 @@ class Network(keras.Model):
             start = keras.initializers.RandomNormal(stddev=spread, seed=next(seeds))
             return keras.layers.Embedding(rows, width, start, name=name)
 
-        def dense(name: str, units: int, activation: str | None = "relu") -> keras.Layer:
+        def dense(
+            name: str, units: int, activation: str | None = "relu", kind: type = keras.layers.Dense
+        ) -> keras.Layer:
             start = keras.initializers.GlorotUniform(next(seeds))
-            return keras.layers.Dense(units, activation, kernel_initializer=start, name=name)
+            return kind(units, activation, kernel_initializer=start, name=name)
 
         def convolution(name: str, filters: int, size: int) -> keras.Layer:
             start = keras.initializers.GlorotUniform(next(seeds))
@@ -72,9 +75,12 @@ class Network(keras.Model):
             ]
         elif shape.characters == "bilstm":
             self.character_lstms = lstms("character_lstm", shape.character_filters[-1] // 2, 2)
-        self.encoder = [dense(f"encoder_{depth}", units) for depth, units in enumerate(shape.encoder_widths)]
+        self.encoder = [
+            dense(f"encoder_{depth}", units, kind=keras.layers.Dense if depth else WordDense)
+            for depth, units in enumerate(shape.encoder_widths)
+        ]
         if shape.residual:
-            self.corpus_table = embedding("corpus_table", MOST_CORPORA, shape.encoder_widths[-1], 0.01)
+            self.corpus_table = embedding("corpus_table", MAX_CORPORA, shape.encoder_widths[-1], 0.01)
         if shape.word_cnn:
             self.word_cnn = convolution("word_cnn", shape.word_filters, shape.word_kernel)
         self.lstms = lstms("lstm", shape.lstm_units, shape.directions)
@@ -115,7 +121,7 @@ class Network(keras.Model):
     def summed_loss(self, batch: Batch, emissions: tf.Tensor) -> tf.Tensor:
         real = tf.cast(batch["tokens"] > 0, tf.float32)[:, :, None]
         if self.shape.crf:
-            return self.crf(emissions, batch["allowed"], real)
+            return self.crf(emissions, batch["allowed"], real, batch["soft"])
         gold = tf.reduce_logsumexp(emissions + (1 - batch["allowed"]) * IMPOSSIBLE, axis=2, keepdims=True)
         return tf.reduce_sum((tf.reduce_logsumexp(emissions, axis=2, keepdims=True) - gold) * real)
 
@@ -155,10 +161,13 @@ class Network(keras.Model):
                 lengths = tf.maximum(tf.math.count_nonzero(batch["characters"], axis=1, dtype=tf.int32), 1)
                 forward, backward = (lstm(letters, lengths) for lstm in self.character_lstms)
                 parts += [tf.gather(forward, lengths - 1, batch_dims=1), backward[:, 0]]
-        vectors = tf.concat(
-            parts + [batch[name] for name in ("hashed", "pretrained") if name in batch], axis=1
-        )
-        for layer in self.encoder:
+        if "hashed" in batch:
+            parts.append(batch["hashed"])
+        inputs = [tf.concat(parts, axis=1)]
+        if "pretrained" in batch:
+            inputs.append(batch["pretrained"])
+        vectors = self.encoder[0](inputs) if self.encoder else tf.concat(inputs, axis=1)
+        for layer in self.encoder[1:]:
             vectors = layer(vectors)
         return vectors
 

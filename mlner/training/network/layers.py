@@ -19,6 +19,23 @@ class Convolution(keras.layers.Conv1D):
         return tf.ensure_shape(output, [*inputs.shape[:2], self.filters])
 
 
+class WordDense(keras.layers.Dense):
+    """Dense over a list of inputs side by side, so that a fixed one costs no gradient."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.input_spec = None
+
+    def build(self, input_shape: list[tuple[int | None, ...]]) -> None:
+        super().build((None, sum(shape[-1] or 0 for shape in input_shape)))
+        self.input_spec = None
+
+    def call(self, inputs: list[tf.Tensor]) -> tf.Tensor:
+        kernels = tf.split(self.kernel, [part.shape[1] for part in inputs])
+        products = [part @ kernel for part, kernel in zip(inputs, kernels, strict=True)]
+        return self.activation(tf.nn.bias_add(tf.add_n(products), self.bias))
+
+
 def _windows(inputs: tf.Tensor, size: int) -> tf.Tensor:
     """[batch, time, width] to [batch, time, size, width], by copying whole rows. Zeros lie past each edge."""
     shape, width = tf.shape(inputs), inputs.shape[2]
@@ -105,6 +122,7 @@ class CRF(keras.layers.Layer):
     """The loss of a linear-chain CRF whose gold is a set of allowed tags for each word.
 
     Several allowed tags express a label that a corpus does not give. Padding allows only O.
+    In a `soft` sentence, `allowed` holds a teacher's probabilities.
     """
 
     def __init__(self, tag_count: int, *, margin: float, **options: Any) -> None:
@@ -113,13 +131,21 @@ class CRF(keras.layers.Layer):
         self.possible = allowed_transitions(tag_count).astype("float32")
         self.transitions = self.add_weight((tag_count, tag_count), "zeros", name="transitions")
 
-    def call(self, emissions: tf.Tensor, allowed: tf.Tensor, real: tf.Tensor) -> tf.Tensor:
-        """[batch, time, tags] scores and 0/1 `allowed`, and [batch, time, 1] `real`, to a summed loss."""
+    def call(self, emissions: tf.Tensor, allowed: tf.Tensor, real: tf.Tensor, soft: tf.Tensor) -> tf.Tensor:
+        """The summed loss. `real` is [batch, time, 1], `soft` [batch], and the rest [batch, time, tags]."""
         wrong = 1 - allowed
         everything = emissions + wrong * (real * self.margin + (1 - real) * IMPOSSIBLE)
         totals = self._log_total(tf.concat([everything, emissions + wrong * IMPOSSIBLE], axis=0))
         of_everything, of_gold = tf.split(totals, 2)
-        return tf.reduce_sum(of_everything - of_gold)
+        return tf.reduce_sum(of_everything - tf.where(soft > 0, self._expected(emissions, allowed), of_gold))
+
+    def _expected(self, emissions: tf.Tensor, marginals: tf.Tensor) -> tf.Tensor:
+        """The mean score of a teacher's paths, taking tags that can be neighbours as independent."""
+        outside = tf.broadcast_to(tf.one_hot(0, marginals.shape[2]), tf.shape(marginals[:, :1]))
+        before, after = tf.concat([outside, marginals], axis=1), tf.concat([marginals, outside], axis=1)
+        steps = tf.reduce_sum(tf.tensordot(before, self.transitions * self.possible, 1) * after, axis=2)
+        mass = tf.reduce_sum(tf.tensordot(before, self.possible, 1) * after, axis=2)
+        return tf.reduce_sum(emissions * marginals, axis=[1, 2]) + tf.reduce_sum(steps / mass, axis=1)
 
     def _log_total(self, scores: tf.Tensor) -> tf.Tensor:
         # The forward algorithm on odds, rescaled at each step: a matrix product in place of a log-sum-exp.

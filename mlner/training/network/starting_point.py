@@ -18,6 +18,7 @@ from mlner.pipeline.tagger import Tagger
 from mlner.training.examples import Example
 from mlner.training.network.stored_network import StoredNetwork
 from mlner.training.presets import Settings
+from mlner.training.privacy import is_personal_word
 from mlner_preprocessing import SOUND_NORMALIZER, Normalizer
 
 _WORDS, _CHARACTERS = "word_table.embeddings", "character_table.embeddings"
@@ -83,7 +84,8 @@ def _with_vocabularies(featurizer: Featurizer, train: Sequence[Example], setting
     for word, entry, count in zip(
         forms.words, featurizer.word_entries(forms), spellings.values(), strict=True
     ):
-        words[entry] += count
+        if not is_personal_word(word):
+            words[entry] += count
         for character in featurizer.character_entries(word):
             characters[character] += count
 

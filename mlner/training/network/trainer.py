@@ -134,10 +134,10 @@ class Trainer:
         decoder = Decoder(transitions_of(weights))
         outcomes = Outcomes(self.start.labels)
         total = 0.0
-        for places, batch in self.batcher.in_order(self.dev):
+        for indexes, batch in self.batcher.in_order(self.dev):
             emissions, loss = self._scores(self._with_hashed(batch))
             found = decoder(emissions.numpy().transpose(1, 0, 2), np.count_nonzero(batch["tokens"], axis=1))
-            outcomes.add([self.dev[place] for place in places], found)
+            outcomes.add([self.dev[index] for index in indexes], found)
             total += float(loss)
         self.network.write_weights(current)
         return total / sum(len(example.words) for example in self.dev), outcomes
@@ -172,8 +172,8 @@ class Trainer:
 
     def _state(self) -> Arrays:
         state = {
-            f"variable/{place}": np.array(variable.numpy())
-            for place, variable in enumerate(self._variables())
+            f"variable/{index}": np.array(variable.numpy())
+            for index, variable in enumerate(self._variables())
         }
         state |= {f"average/{name}": values for name, values in self.average.items()}
         state |= {f"best/{name}": values for name, values in self.best.items()}
@@ -187,8 +187,8 @@ class Trainer:
                 name.removeprefix(prefix): values for name, values in state.items() if name.startswith(prefix)
             }
 
-        for place, variable in enumerate(self._variables()):
-            variable.assign(state[f"variable/{place}"])
+        for index, variable in enumerate(self._variables()):
+            variable.assign(state[f"variable/{index}"])
         self.average, self.best, self.history = group("average/"), group("best/"), history
         if self.table and self.settings.table_rate:
             self.table.rows, self.table.squared_gradients = state["table/rows"], state["table/squared"]

@@ -5,7 +5,7 @@ import hashlib
 import json
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -22,9 +22,16 @@ from mlner_preprocessing import split_words
 
 # The last two are measured on whole, or have their test part split from the training file.
 _HELD_OUT = (
-    "posts/*.dev.*", "written/*.dev.*", "benchmarks/*/dev*", "benchmarks/*/*test.*",
+    "posts/*.dev.*", "topics/*.dev.*", "written/*.dev.*", "benchmarks/*/dev*", "benchmarks/*/*test.*",
     "benchmarks/btc-en/[fh].conll", "benchmarks/precog-hi-en/train.conll", "benchmarks/iecsil-hi/*",
 )  # fmt: skip
+_UNLABELLED = ("unlabelled/{}.jsonl.gz", "topics/{}.unlabelled.jsonl.gz")
+_LABELLED = ("posts/{}.train.jsonl", "topics/{}.train.jsonl")
+# The model-written files of a pair's corpus.
+WRITTEN = ("train", "rendered", "headlines", "complaints")
+
+# Start, end and label: in code points for a post, and in words for a Dakshina sentence.
+Labels = Sequence[tuple[int, int, str]]
 
 
 def text_hash(text: str) -> str:
@@ -33,56 +40,63 @@ def text_hash(text: str) -> str:
 
 
 @dataclass(frozen=True)
+class Posts:
+    """Each Example is a sentence, or one line of a post."""
+
+    labelled: list[Example]
+    unlabelled: list[Example]
+
+
+@dataclass(frozen=True)
 class DataFolder:
     path: Path
     without: Collection[str] = ()
+    # Where the project's own corpora and labels are.
+    languages: Path = field(default_factory=languages_folder)
 
-    def unlabelled(self, pair: str) -> list[list[str]]:
-        return self._unseen(split_words(row["text"]) for row in self._posts(f"unlabelled/{pair}.jsonl.gz"))
+    def real_posts(self, pair: str) -> Posts:
+        own = self._own_labels(pair, "labels.jsonl")
+        labels: dict[str, Labels | None] = {
+            row["text"]: own.get(text_hash(row["text"])) for row in self._posts(_UNLABELLED, pair)
+        }
+        labels |= {row["text"]: _labels_of(row) for row in self._posts(_LABELLED, pair)}
+        posts = Posts([], [])
+        for text, spans in labels.items():
+            if duplicate_key(split_words(text)) not in self._held_out:
+                part = posts.unlabelled if spans is None else posts.labelled
+                part += _lines_of(text, spans or (), pair)
+        return posts
 
-    def real_posts(self, pair: str) -> list[Example]:
-        """The labelled training posts, and the other posts for which the project keeps labels."""
-        documents = [
-            _document(row["text"], [(item["start"], item["end"], item["label"]) for item in row["entities"]])
-            for row in self._posts(f"posts/{pair}.train.jsonl")
-        ]
-        spans = _own_labels(pair, "labels.jsonl")
-        for row in self._posts(f"unlabelled/{pair}.jsonl.gz"):
-            if (found := spans.pop(text_hash(row["text"]), None)) is not None:
-                documents.append(_document(row["text"], found))
-        return self._unseen_examples(examples_from(documents, pair))
-
-    def written_posts(self, pair: str) -> list[Example]:
-        if "written" in self.without:
-            return []
-        return self._unseen_examples(
-            examples_from(read_corpus(languages_folder() / pair / "corpus/train.jsonl"), pair)
+    def written_posts(self, pair: str, kind: str) -> list[Example]:
+        rows = [] if "written" in self.without else _lines(self.languages / pair / f"corpus/{kind}.jsonl")
+        return self._unseen(
+            line for row in map(json.loads, rows) for line in _lines_of(row["text"], _labels_of(row), pair)
         )
 
-    def wiki(self, pair: str) -> list[Example]:
-        """Labelled Dakshina sentences, in native script and as people romanised them."""
-        files = sorted(self.path.glob(f"wiki/{pair[:2]}.*.jsonl"))
-        if "dakshina" in self.without or not files:
-            return []
-        examples = examples_from(read_corpus(files), pair)
-        spans = _own_labels(pair, "wiki-labels.jsonl")
+    def wiki(self, pair: str) -> Posts:
+        """Dakshina's sentences, in native script and as people romanised them."""
+        files = [] if "dakshina" in self.without else sorted(self.path.glob(f"wiki/{pair[:2]}.*.jsonl"))
+        found = Posts(self._unseen(examples_from(read_corpus(files), pair)) if files else [], [])
+        labelled = {duplicate_key(example.words) for example in found.labelled}
+        own = self._own_labels(pair, "wiki-labels.jsonl")
         for sentence in self.aligned_sentences(pair):
             native, roman = zip(*sentence, strict=True)
-            if (found := spans.pop(text_hash(" ".join(native)), None)) is not None:
-                examples += [
-                    _split_again(words, [Span(*span) for span in found], pair) for words in (native, roman)
-                ]
-        return self._unseen_examples(examples)
+            labels = own.get(text_hash(" ".join(native)))
+            if labels is not None:
+                spans = [Span(*span) for span in labels]
+                found.labelled.extend(_split_again(words, spans, pair) for words in (native, roman))
+            elif duplicate_key(native) not in labelled:
+                found.unlabelled.extend(_split_again(words, [], pair) for words in (native, roman))
+        return Posts(self._unseen(found.labelled), self._unseen(found.unlabelled))
 
     def corpora(self) -> list[Example]:
         """The train files of the corpora that their authors labelled, in our types."""
         examples = []
         for number, (name, corpus) in enumerate(CORPORA.items(), 1):
-            if name in self.without:
+            folder = self.path / "benchmarks" / name
+            if name in self.without or not folder.is_dir():
                 continue
-            for example in examples_from(
-                _read([self.path / "benchmarks" / name / file for file in corpus.files])
-            ):
+            for example in examples_from(_read([folder / file for file in corpus.files])):
                 spans = [
                     span._replace(label=corpus.labels[span.label])
                     for span in example.spans
@@ -90,7 +104,7 @@ class DataFolder:
                 ]
                 split = _split_again(example.words, spans, corpus.language)
                 examples.append(replace(split, corpus=number, unlabelled=corpus.unlabelled))
-        return self._unseen_examples(examples)
+        return self._unseen(examples)
 
     def lexicon(self, pair: str, part: str = "train") -> list[tuple[str, str]]:
         """(native, romanised) words."""
@@ -114,18 +128,16 @@ class DataFolder:
         files = [file for pattern in _HELD_OUT for file in sorted(self.path.glob(pattern))]
         return {duplicate_key(document.words()) for file in files for document in _read([file])}
 
-    def _unseen(self, sentences: Iterable[list[str]]) -> list[list[str]]:
-        return [words for words in sentences if words and duplicate_key(words) not in self._held_out]
+    def _unseen(self, examples: Iterable[Example]) -> list[Example]:
+        return [item for item in examples if item.words and duplicate_key(item.words) not in self._held_out]
 
-    def _unseen_examples(self, examples: Iterable[Example]) -> list[Example]:
-        return [
-            example
-            for example in examples
-            if example.words and duplicate_key(example.words) not in self._held_out
-        ]
+    def _posts(self, patterns: Iterable[str], pair: str) -> Iterator[dict[str, Any]]:
+        rows = (json.loads(line) for name in patterns for line in _lines(self.path / name.format(pair)))
+        return (row for row in rows if row["source"] not in self.without)
 
-    def _posts(self, name: str) -> Iterator[dict[str, Any]]:
-        return (row for row in map(json.loads, _lines(self.path / name)) if row["source"] not in self.without)
+    def _own_labels(self, pair: str, name: str) -> dict[str, Labels]:
+        rows = map(json.loads, _lines(self.languages / pair / "corpus" / name))
+        return {row["hash"]: row["spans"] for row in rows}
 
     def _dakshina(self, name: str) -> Iterator[list[str]]:
         lines = [] if "dakshina" in self.without else _lines(self.path / "transliteration" / f"{name}.tsv.gz")
@@ -140,15 +152,29 @@ def _lines(path: Path) -> list[str]:
     return [line for line in content.decode().split("\n") if line]
 
 
-def _own_labels(pair: str, name: str) -> dict[str, list[tuple[int, int, str]]]:
-    return {
-        row["hash"]: row["spans"]
-        for row in map(json.loads, _lines(languages_folder() / pair / "corpus" / name))
-    }
+def _labels_of(row: dict[str, Any]) -> Labels:
+    return [(entity["start"], entity["end"], entity["label"]) for entity in row["entities"]]
 
 
-def _document(text: str, spans: Iterable[tuple[int, int, str]]) -> Document:
-    return Document(text, [Entity(text[start:end], label, start, end) for start, end, label in spans])
+def _lines_of(text: str, labels: Labels, pair: str) -> Iterator[Example]:
+    """Each line on its own, as the tagger reads it. A name that lies within an address is no name."""
+    offset = 0
+    for line in text.splitlines(keepends=True):
+        if words := split_words(line):
+            inside = [(start - offset, end - offset, label) for start, end, label in labels]
+            yield Example(words, _token_spans(line, inside) if labels else (), pair)
+        offset += len(line)
+
+
+def _token_spans(line: str, labels: Labels) -> list[Span]:
+    document = Document(line)
+    offsets = document.token_offsets()
+    for start, end, label in labels:
+        covered = [(first, last) for first, last in offsets if start <= first and last <= end]
+        if covered:
+            start, end = covered[0][0], covered[-1][1]
+            document.entities.append(Entity(line[start:end], label, start, end))
+    return document.spans()
 
 
 def _read(files: list[Path]) -> list[Document]:

@@ -20,11 +20,9 @@ _SECTION = re.compile(rf"\n*{re.escape(_HEADING)}\[normalizer\]\nrules = \[\n.*?
 
 def learn_normalizer(data: DataFolder, pair: str) -> Normalizer:
     lexicon = data.lexicon(pair)
-    if not lexicon:
-        return NAME_NORMALIZER
     # Runs of neighbours, because it is a word's own inflections that most often come to share its key.
     natives = sorted({native for native, _ in lexicon})
-    sample = {native for place, native in enumerate(natives) if place // 50 % 4 == 0}
+    sample = {native for index, native in enumerate(natives) if index // 50 % 4 == 0}
     counts = Counter(
         word for words in data.aligned_sentences(pair) for word, _ in words if not word.isascii()
     )
@@ -39,7 +37,7 @@ def learn_normalizer(data: DataFolder, pair: str) -> Normalizer:
 
 
 def settings_with(pair: str, normalizer: Normalizer) -> str:
-    """The text of the pair's `language.toml`, with these rules in place of any it has."""
+    """The text of the pair's `language.toml`, with these rules in index of any it has."""
     text = _SECTION.sub("\n", (languages_folder() / pair / SETTINGS_FILE).read_text(encoding="utf-8"))
     rules = " ".join(json.dumps(rule, separators=(",", ":")) + "," for rule in normalizer.rules)
     lines = textwrap.fill(rules, 108, initial_indent="    ", subsequent_indent="    ")

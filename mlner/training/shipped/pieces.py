@@ -13,7 +13,7 @@ from mlner.training.embeddings import standardized
 _REPOSITORY = "FacebookAI/xlm-roberta-base"
 _WIDTH = 128
 _OUR_SCRIPTS = regex.compile(
-    r"▁?(?:[!-~\p{Devanagari}\p{Tamil}\p{Telugu}\p{Kannada}\p{Malayalam}।॥\u200c\u200d]*|\p{Extended_Pictographic})"
+    r"▁?(?:[!-~\p{Devanagari}\p{Bengali}\p{Tamil}\p{Telugu}\p{Kannada}\p{Malayalam}।॥\u200c\u200d]*|\p{Extended_Pictographic})"
 )
 
 

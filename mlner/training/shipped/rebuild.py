@@ -1,30 +1,35 @@
 """All the shipped models from a data folder, in the layout of `languages/`."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from pathlib import Path
+
+import numpy as np
 
 from mlner.errors import InputError
 from mlner.evaluation.audit.api import builtin_names
 from mlner.model.folder import CARD, MANIFEST, ModelFolder, write_folder
+from mlner.model.language_id import PROFILE, make_profile
 from mlner.model.network.runtime import TABLES
-from mlner.model.network.tables import Pretrained, Tables
+from mlner.model.network.tables import Pretrained, Table
 from mlner.model.seen_names import SEEN_NAMES
 from mlner.pairs import BASE, SETTINGS_FILE, known_pairs
 from mlner.pipeline.loading import load
-from mlner.pipeline.routing import PROFILE, make_profile
-from mlner.training.checkpoint import Checkpoint
+from mlner.training.checkpoint import Checkpoint, digest_of
 from mlner.training.examples import pack_seen_names
 from mlner.training.history import History
 from mlner.training.presets import Settings
 from mlner.training.shipped.card import shipped_card
 from mlner.training.shipped.data_folder import DataFolder
+from mlner.training.shipped.name_lists import hash_names
 from mlner.training.shipped.normalizers import learn_normalizer, settings_with
-from mlner.training.shipped.recipe import BASE_SETTINGS, PAIR_SETTINGS, Recipe
-from mlner.training.shipped.sources import SOURCES
+from mlner.training.shipped.pieces import piece_table
+from mlner.training.shipped.recipe import Recipe
+from mlner.training.shipped.sources import read_sources
+from mlner.training.shipped.training_data import TrainingData
 
 # The network cannot do without its pieces, and their licence is MIT.
-OPTIONAL_SOURCES = [name for name in SOURCES if name != "xlm-r"]
+OPTIONAL_SOURCES = [row["source"] for row in read_sources() if row["source"] != "xlm-r"]
 
 
 def rebuild(
@@ -40,46 +45,59 @@ def rebuild(
     pairs = known_pairs()
     if not overwrite and any((output / name / MANIFEST).exists() for name in (BASE, *pairs)):
         raise InputError(f"{output} already holds models. Choose another folder, or pass --overwrite.")
-    recipe = Recipe(DataFolder(data, without), pairs, builtin_names())
-    train = recipe.examples_of(pairs)[0]
-    identity = [sorted(without), BASE_SETTINGS, *train]
-    checkpoints = {step: Checkpoint(output, [step, *identity]) for step in ("pretraining", BASE, *pairs)}
+    return build(Recipe(TrainingData(DataFolder(data, without), pairs, builtin_names())), output)
 
-    yield "word vectors, pieces and name lists"
-    pretrained = _pretrained(recipe, checkpoints["pretraining"])
+
+def build(recipe: Recipe, output: Path) -> Iterator[str]:
+    data = recipe.data
+    checkpoints: list[Checkpoint] = []
+
+    def checkpoint(*identity: object) -> Checkpoint:
+        # Each step depends on all the steps before it.
+        earlier = [item.path.name for item in checkpoints]
+        checkpoints.append(Checkpoint(output, [*earlier, *identity]))
+        return checkpoints[-1]
+
+    yield "word vectors"
+    pretrained = _pretrained(recipe, checkpoint(recipe.vector_epochs, digest_of(data.running_text)))
+    yield "the teacher"
+    identity = (recipe.teacher, sorted(data.folder.without), digest_of(data.labelled))
+    teacher, _ = recipe.train_teacher(pretrained, checkpoint(*identity))
+    yield "the teacher's labels"
+    taught = recipe.teach(teacher)
     yield BASE
-    base, history = recipe.train_base(pretrained, checkpoints[BASE])
-    seen_names = {SEEN_NAMES: pack_seen_names([*train, *recipe.corpora])}
-    write_folder(output / BASE, base.settings() | _record(BASE_SETTINGS, history), base.files() | seen_names)
+    base, history = recipe.train_base(teacher, taught, checkpoint(recipe.base))
+    files = base.files() | {SEEN_NAMES: pack_seen_names(data.labelled + data.corpora)}
+    write_folder(output / BASE, base.settings() | _record(recipe.base, history), files)
     base_tables = ModelFolder.open(output / BASE).settings["files"][TABLES]
 
-    for pair in pairs:
+    for pair in data.pairs:
         yield pair
-        normalizer = learn_normalizer(recipe.data, pair)
-        tuned, history = recipe.tune_pair(pair, normalizer, load(output / BASE), checkpoints[pair])
+        normalizer = learn_normalizer(data.folder, pair)
+        tuned, history = recipe.tune_pair(
+            pair, normalizer, load(output / BASE), taught, checkpoint(pair, recipe.pair)
+        )
         files = {name: content for name, content in tuned.files().items() if name != TABLES}
-        files[PROFILE] = make_profile(word for words in recipe.running_text(pair) for word in words)
-        settings = tuned.settings() | _record(PAIR_SETTINGS, history) | {"base_tables": base_tables}
-        write_folder(output / pair, settings, files | seen_names)
+        files[PROFILE] = make_profile(recipe.profile_words(pair))
+        settings = tuned.settings() | _record(recipe.pair, history) | {"base_tables": base_tables}
+        write_folder(output / pair, settings, files)
         (output / pair / SETTINGS_FILE).write_text(settings_with(pair, normalizer), encoding="utf-8")
 
     yield "model cards"
-    write_cards(recipe, output, pairs)
-    for checkpoint in checkpoints.values():
-        checkpoint.remove()
-
-
-def write_cards(recipe: Recipe, output: Path, pairs: Sequence[str]) -> None:
-    for name in (BASE, *pairs):
-        card = shipped_card(load(output / name), recipe, pairs if name == BASE else [name])
-        (output / name / CARD).write_text(card, encoding="utf-8")
+    for name in (BASE, *data.pairs):
+        (output / name / CARD).write_text(shipped_card(load(output / name), data), encoding="utf-8")
+    for finished in checkpoints:
+        finished.remove()
 
 
 def _pretrained(recipe: Recipe, checkpoint: Checkpoint) -> Pretrained:
-    saved = checkpoint.load()
-    pretrained = (saved and Tables.from_arrays(saved[0]).pretrained) or recipe.pretrain()
-    checkpoint.save(Tables(pretrained=pretrained).to_arrays(), History())
-    return pretrained
+    if saved := checkpoint.load():
+        arrays = saved[0]
+        vectors = arrays["keys"], Table(arrays["values"], float(arrays["scale"][0]))
+    else:
+        keys, table = vectors = recipe.word_vectors()
+        checkpoint.save({"keys": keys, "values": table.values, "scale": np.array([table.scale])}, History())
+    return Pretrained(*piece_table(), *vectors, *hash_names(recipe.data.name_lists))
 
 
 def _record(settings: Settings, history: History) -> dict[str, object]:

@@ -1,174 +1,144 @@
-"""One base on all the pairs, then each pair tuned from it with the big tables frozen."""
+"""A wide teacher labels the unlabelled posts, a narrow base learns from it, and each pair is tuned."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from random import Random
 
-from mlner.model.network.tables import Pretrained
+from mlner.model.architecture import Architecture
+from mlner.model.hashing import Hashes
+from mlner.model.network.tables import Pretrained, Table
 from mlner.pipeline.tagger import Tagger
-from mlner.training.augmentation import Augmenter
+from mlner.tags import SHIPPED_LABELS
 from mlner.training.checkpoint import Checkpoint
 from mlner.training.embeddings import pretrain_vectors
-from mlner.training.examples import Example, split_off
+from mlner.training.examples import Example
 from mlner.training.history import History
 from mlner.training.network.starting_point import fresh_network, inherited_network
 from mlner.training.network.stored_network import StoredNetwork
-from mlner.training.network.trainer import Trainer
+from mlner.training.network.trainer import Extras, Trainer
 from mlner.training.presets import Settings
-from mlner.training.shipped.data_folder import DataFolder
-from mlner.training.shipped.name_lists import Names, fill_augmenter, hash_names, read_name_lists
-from mlner.training.shipped.pieces import piece_table
-from mlner.training.shipped.sources import LABELS
-from mlner_preprocessing import NAME_NORMALIZER, Normalizer, split_words
+from mlner.training.shipped.teacher import label_with
+from mlner.training.shipped.training_data import TrainingData, of_pair
+from mlner_preprocessing import Normalizer
 
-# The base has no word vocabulary: its hashed table knows whole words, and each pair adds its own.
-BASE_SETTINGS = Settings(
-    epochs=12, batch_size=64, table_rows=2**18, table_width=48, vocabulary_limit=0, augment=0.5
+_LABELS = list(SHIPPED_LABELS)
+_WIDE = Architecture(
+    stem_vectors=True,
+    piece_spellings=1,
+    max_characters=12,
+    encoder_widths=(384, 192),
+    word_filters=192,
+    lstm_units=96,
 )
-PAIR_SETTINGS = replace(
-    BASE_SETTINGS, epochs=2, learning_rate=0.0007, table_rate=0.0, vocabulary_limit=12_000, augment=0.25
+_NARROW = replace(_WIDE, encoder_widths=(256, 64), word_filters=64, lstm_units=32)
+# Neither has a word vocabulary: the hashed table knows whole words, and each pair adds its own.
+_TEACHER = Settings(
+    _WIDE, epochs=3, batch_size=128, table_rows=2**18, table_width=48, vocabulary_limit=0, augment=0.3
 )
-_HELD_BACK = 0.04
-_CORPUS_SHARE, _ROMANIZED_SHARE = 0.3, 0.5
-_VECTOR_EPOCHS = 10
+_BASE = replace(_TEACHER, architecture=_NARROW, dropout=0.1, word_dropout=0.1, augment=0.2)
+_PAIR = replace(
+    _BASE, epochs=1, batch_size=64, learning_rate=0.0007, table_rate=0.0, vocabulary_limit=8_000, augment=0.1
+)
+
+Trained = tuple[StoredNetwork, History]
 
 
 @dataclass
 class Recipe:
-    data: DataFolder
-    pairs: Sequence[str]
-    # Full names that no model may learn from, because the audit measures with them.
-    withheld_names: Sequence[str]
+    data: TrainingData
+    teacher: Settings = field(default=_TEACHER)
+    base: Settings = field(default=_BASE)
+    pair: Settings = field(default=_PAIR)
+    vector_epochs: int = 5
+    # What an epoch draws of the public corpora, and what share of native-script sentences it also romanises.
+    corpus_share: float = 0.3
+    romanized_share: float = 0.2
+    # How many of the teacher's sentences an epoch of the base draws for each pair, at most.
+    taught_per_pair: int = 50_000
 
-    def pretrain(self) -> Pretrained:
-        sentences = [words for pair in self.pairs for words in self.data.unlabelled(pair)]
-        for pair in self.pairs:
-            sentences += [
-                split_words(" ".join(word for word, _ in words))
-                for words in self.data.aligned_sentences(pair)
-            ]
-        return Pretrained(
-            *piece_table(), *pretrain_vectors(sentences, _VECTOR_EPOCHS), *hash_names(self.name_lists)
-        )
+    def word_vectors(self) -> tuple[Hashes, Table]:
+        sentences = list(self.data.running_text)
+        Random(0).shuffle(sentences)
+        return pretrain_vectors(sentences, self.vector_epochs)
+
+    def train_teacher(self, pretrained: Pretrained, checkpoint: Checkpoint) -> Trained:
+        start = fresh_network(self.data.labelled, _LABELS, "base", self.teacher, pretrained)
+        return self._fit_on_all_pairs(start, self.teacher, [], checkpoint)
+
+    def teach(self, teacher: StoredNetwork) -> list[Example]:
+        return self.data.without_withheld(label_with(teacher, self.data.unlabelled))
 
     def train_base(
-        self, pretrained: Pretrained, checkpoint: Checkpoint, settings: Settings = BASE_SETTINGS
-    ) -> tuple[StoredNetwork, History]:
-        train, held_back = self.examples_of(self.pairs)
-        start = fresh_network(train, LABELS, "base", settings, pretrained)
-        return self._fit(start, settings, train, held_back, self.corpora, checkpoint)
+        self, teacher: StoredNetwork, taught: Sequence[Example], checkpoint: Checkpoint
+    ) -> Trained:
+        """The student, which starts with the teacher's tables and character CNN."""
+        featurizer = replace(teacher.featurizer, architecture=self.base.architecture)
+        kept = {
+            name: values for name, values in teacher.weights.items() if name.startswith(("character", "crf"))
+        }
+        start = StoredNetwork("base", _LABELS, featurizer, kept)
+        return self._fit_on_all_pairs(start, self.base, taught, checkpoint)
 
     def tune_pair(
         self,
         pair: str,
         normalizer: Normalizer,
         base: Tagger,
+        taught: Sequence[Example],
         checkpoint: Checkpoint,
-        settings: Settings = PAIR_SETTINGS,
-    ) -> tuple[StoredNetwork, History]:
-        train, held_back = self.examples_of([pair])
-        start = inherited_network(base, train, LABELS, pair, normalizer, settings)
-        # Real posts count twice: the other sentences are full of names, and teach that a rare word is one.
-        real = _among(train, self._real)
-        return self._fit(start, settings, train + real, held_back, [], checkpoint)
-
-    def examples_of(self, pairs: Sequence[str]) -> tuple[list[Example], list[Example]]:
-        """(train, held back). The held-back posts stop training and scale the scores, so no dev file does."""
-        train, held_back = self._split
-        return [item for item in train if item.language in pairs], [
-            item for item in held_back if item.language in pairs
-        ]
-
-    def running_text(self, pair: str) -> list[Sequence[str]]:
-        """What `auto` knows the pair by."""
-        return [*self.data.unlabelled(pair), *(item.words for item in self.examples_of([pair])[0])]
-
-    @cached_property
-    def corpora(self) -> list[Example]:
-        return self._without_withheld(self.data.corpora())
-
-    @cached_property
-    def name_lists(self) -> list[Names]:
-        return read_name_lists(self.data, self._allowed)
-
-    @cached_property
-    def _split(self) -> tuple[list[Example], list[Example]]:
-        posts = [item for pair in self.pairs for item in (*self._real[pair], *self._written[pair])]
-        train, held_back = split_off(self._without_withheld(posts), _HELD_BACK, seed=0)
-        return train + self._without_withheld(
-            [item for pair in self.pairs for item in self.data.wiki(pair)]
-        ), held_back
-
-    @cached_property
-    def _real(self) -> dict[str, list[Example]]:
-        return {pair: self.data.real_posts(pair) for pair in self.pairs}
-
-    @cached_property
-    def _written(self) -> dict[str, list[Example]]:
-        return {pair: self.data.written_posts(pair) for pair in self.pairs}
-
-    @cached_property
-    def _augmenter(self) -> Augmenter:
-        romanizations = defaultdict(list)
-        native_spellings = []
-        for pair in self.pairs:
-            counts = Counter(
-                [*self.data.lexicon(pair), *(w for words in self.data.aligned_sentences(pair) for w in words)]
-            )
-            spellings = [
-                (native, roman) for native, roman in counts if roman.isalpha() and not native.isascii()
-            ]
-            for native, roman in spellings:
-                romanizations[native].append(roman)
-            native_spellings.append(
-                {roman: native for native, roman in sorted(spellings, key=counts.__getitem__)}
-            )
-        augmenter = Augmenter(self._split[0], chat=True, romanizations=romanizations)
-        fill_augmenter(augmenter, self.name_lists, native_spellings, self._allowed)
-        return augmenter
-
-    def _fit(
-        self,
-        start: StoredNetwork,
-        settings: Settings,
-        train: list[Example],
-        held_back: list[Example],
-        corpora: list[Example],
-        checkpoint: Checkpoint,
-    ) -> tuple[StoredNetwork, History]:
-        # The written posts have the most varied frames, so they make half of the templates.
-        written = _among(train, self._written)
+    ) -> Trained:
+        data = self.data
+        train, taught = of_pair(data.labelled, pair), of_pair(taught, pair)
+        start = inherited_network(base, train, _LABELS, pair, normalizer, self.pair)
 
         def extras(random: Random) -> list[Example]:
-            count = round(settings.augment * len(train) / 2)
-            copies = self._augmenter.copies(train, count, random) + self._augmenter.copies(
-                written, count, random
-            )
-            return copies + [
-                self._augmenter.romanized(item, random)
-                if item.language != "en" and random.random() < _ROMANIZED_SHARE
-                else item
-                for item in random.sample(corpora, round(_CORPUS_SHARE * len(corpora)))
-            ]
+            # Real posts count twice: the others are full of names, and teach that a rare word is one.
+            drawn = random.sample(taught, min(len(taught), len(train) // 2))
+            return of_pair(data.real, pair) + drawn + self._changed(train, self.pair, random)
 
-        trainer = Trainer(start, settings, train, held_back)
-        return trainer.fit(extras, checkpoint, progress=True), trainer.history
+        # A pair with no real posts is judged on those of the others.
+        held_back = of_pair(data.held_back, pair) or data.held_back
+        return _fit(start, self.pair, train, held_back, extras, checkpoint)
 
-    @cached_property
-    def _allowed(self) -> Callable[[Sequence[str]], bool]:
-        withheld = set(NAME_NORMALIZER.many(self.withheld_names))
-        return lambda name: NAME_NORMALIZER("".join(name)) not in withheld
+    def profile_words(self, pair: str) -> Iterator[str]:
+        """The text of the pair's language-ID profile: its posts, and some of the native ones romanised."""
+        posts = self.data.posts_of(pair)
+        return (word for example in posts + self._romanized(posts, Random(0)) for word in example.words)
 
-    def _without_withheld(self, examples: Sequence[Example]) -> list[Example]:
-        return [
-            item
-            for item in examples
-            if all(self._allowed(item.words[start:end]) for start, end, label in item.spans if label == "PER")
+    def _fit_on_all_pairs(
+        self, start: StoredNetwork, settings: Settings, taught: Sequence[Example], checkpoint: Checkpoint
+    ) -> Trained:
+        data = self.data
+        train = data.labelled
+        taught_by_pair = [of_pair(taught, pair) for pair in data.pairs]
+
+        def extras(random: Random) -> list[Example]:
+            drawn = random.sample(data.corpora, round(self.corpus_share * len(data.corpora)))
+            for examples in taught_by_pair:
+                drawn += random.sample(examples, min(len(examples), self.taught_per_pair))
+            return drawn + self._romanized(drawn, random) + self._changed(train, settings, random)
+
+        return _fit(start, settings, train, data.held_back, extras, checkpoint)
+
+    def _changed(self, examples: Sequence[Example], settings: Settings, random: Random) -> list[Example]:
+        copies = self.data.augmenter.copies(examples, round(settings.augment * len(examples)), random)
+        return copies + self._romanized(examples, random)
+
+    def _romanized(self, examples: Sequence[Example], random: Random) -> list[Example]:
+        drawn = random.sample(examples, round(self.romanized_share * len(examples)))
+        native = [
+            item for item in drawn if any(not word.isascii() and word[0].isalpha() for word in item.words)
         ]
+        return [self.data.augmenter.romanized(item, random) for item in native]
 
 
-def _among(examples: Sequence[Example], by_pair: Mapping[str, Sequence[Example]]) -> list[Example]:
-    members = {id(item) for items in by_pair.values() for item in items}
-    return [item for item in examples if id(item) in members]
+def _fit(
+    start: StoredNetwork,
+    settings: Settings,
+    train: list[Example],
+    held_back: list[Example],
+    extras: Extras,
+    checkpoint: Checkpoint,
+) -> Trained:
+    trainer = Trainer(start, settings, train, held_back)
+    return trainer.fit(extras, checkpoint, progress=True), trainer.history

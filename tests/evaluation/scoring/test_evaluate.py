@@ -13,8 +13,9 @@ from mlner import DataWarning, Document, InputError
 from mlner.cli import main
 from mlner.document import Origin
 from mlner.model.folder import ModelFolder, write_folder
+from mlner.model.language_id import PROFILE, make_profile
 from mlner.model.seen_names import SEEN_NAMES, pack_names, read_seen_names
-from mlner.pipeline.routing import PROFILE, AutoTagger, make_profile
+from mlner.pipeline.routing import AutoTagger
 from mlner.tags import Span
 
 NAMES = {"Asha Rao": "PER", "Pune": "LOC", "Jio": "ORG"}

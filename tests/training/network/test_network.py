@@ -17,6 +17,7 @@ from mlner.training.network.layers import CRF, Convolution, FusedLSTM
 from mlner.training.network.starting_point import fresh_network
 from mlner.training.network.stored_network import StoredNetwork
 from mlner.training.presets import PAPER, Settings
+from mlner.training.privacy import is_personal_word
 
 EXAMPLES = examples_from(mlner.read_corpus(languages_folder() / "hi-en/corpus/dev.jsonl"))[:20]
 LABELS = mlner.load("base").labels
@@ -122,10 +123,23 @@ def test_the_crf_loss_matches_a_sum_over_every_path():
             gold += np.exp(score) * (wrong == 0)
     crf = CRF(5, margin=1.0)
     crf.transitions.assign(transitions)
-    loss = crf(
-        *(tf.constant(values, tf.float32)[None] for values in (emissions, allowed, [[1], [1], [1], [0]]))
-    )
-    assert float(loss) == pytest.approx(np.log(everything / gold), abs=1e-4)
+    inputs = [tf.constant(values, tf.float32)[None] for values in (emissions, allowed, [[1], [1], [1], [0]])]
+    assert float(crf(*inputs, tf.zeros(1))) == pytest.approx(np.log(everything / gold), abs=1e-4)
+
+
+def test_soft_labels_that_are_certain_cost_what_hard_ones_do():
+    random = np.random.default_rng(0)
+    crf = CRF(5, margin=1.0)
+    crf.transitions.assign(random.normal(size=(5, 5)))
+    emissions = tf.constant(random.normal(size=(1, 4, 5)), tf.float32)
+    inputs = emissions, tf.one_hot([[1, 2, 3, 0]], 5), tf.constant([[[1.0], [1], [1], [0]]])
+    assert float(crf(*inputs, tf.ones(1))) == pytest.approx(float(crf(*inputs, tf.zeros(1))), abs=1e-4)
+
+
+def test_weights_of_the_wrong_shape_are_an_error():
+    network = Network(fresh_network(EXAMPLES, LABELS, "hi-en", SMALL).featurizer, 13)
+    with pytest.raises(mlner.ModelError, match=r"scorer\.bias"):
+        network.write_weights({"scorer.bias": np.zeros(5)})
 
 
 def test_a_type_that_a_corpus_lacks_is_not_taught_as_no_entity():
@@ -136,7 +150,7 @@ def test_a_type_that_a_corpus_lacks_is_not_taught_as_no_entity():
 
 
 def test_unknown_words_and_characters_are_met_in_training():
-    twice = EXAMPLES * 2
+    twice = [item for item in EXAMPLES if not any(map(is_personal_word, item.words))] * 2
     batcher = Batcher(fresh_network(twice, LABELS, "hi-en", SMALL).featurizer, LABELS, twice)
     clean, noisy = batcher.batch(twice), next(batcher.shuffled(twice, SMALL, np.random.default_rng(0)))
     for name in ("words", "characters"):

@@ -50,6 +50,8 @@ def option(keyword: str, value: object = None) -> str:
         value = [f"{old}={new}" for old, new in value.items()]
     if isinstance(value, list):
         value = ",".join(value)
+    if value is False:
+        return flag.replace("--", "--no-", 1)
     return flag if value is None or value is True else f"{flag} {value}"
 
 

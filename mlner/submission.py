@@ -8,7 +8,16 @@ from pathlib import Path
 
 from mlner.document import label_counts, renamed
 from mlner.errors import DataWarning, InputError, choose, option
-from mlner.files import DataLog, FilePath, check_output, encode, load_text, suffix_of, write_file
+from mlner.files import (
+    DataLog,
+    FilePath,
+    check_output,
+    encode,
+    load_text,
+    suffix_of,
+    without_compression,
+    write_file,
+)
 from mlner.formats import gluecos
 from mlner.formats.test_sets import TestTokens, TestTweets
 from mlner.pairs import known_pairs, pair_name
@@ -126,7 +135,7 @@ def _output_paths(task: str, tests: Sequence[Path], output: FilePath) -> list[Pa
         return [path]
     if path.is_file():
         raise InputError(f"{path} is a file, but each language gets a file of its own. Name a folder.")
-    names = [Path(test.name.removesuffix(".gz")) for test in tests]
+    names = [Path(without_compression(test.name)) for test in tests]
     if len(set(names)) < len(names):
         raise InputError("Two test files have one name, and so would their submissions. Submit them apart.")
     return [path / f"{name.stem}_tagged{name.suffix}" for name in names]

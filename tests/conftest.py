@@ -126,3 +126,9 @@ def write(tmp_path, monkeypatch):
         return name
 
     return write_file
+
+
+@pytest.fixture(scope="session")
+def inputs():
+    """The folder of small made-up files, each of a kind that is easy to misread."""
+    return ROOT / "tests" / "inputs"

@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_shared(parser, "data", "--output", "--overwrite", "--quiet")
+    add_shared(parser, "data", "--tag-names", "--output", "--overwrite", "--quiet")
     formats: dict[str, Any] = {"type": str.lower, "choices": FORMATS}
     parser.add_argument("--to", **formats, help="(default: by the output's name; jsonl on standard output)")
     parser.add_argument("--from", dest="source", **formats, help="(default: recognised from the content)")
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    documents = read_corpus(arguments.data, format=arguments.source)
+    documents = read_corpus(arguments.data, format=arguments.source, tag_names=arguments.tag_names)
     if (path := output_path(arguments)) is None:
         sys.stdout.buffer.write(encode(corpus_text(documents, arguments.to or "jsonl", arguments.scheme)))
         return

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from functools import cache
 from itertools import groupby
+from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from mlner.cli import INTERRUPTED
@@ -17,8 +18,9 @@ from mlner.document import Document
 from mlner.errors import InputError, check_minimum, counted
 from mlner.files import BYTE_ORDER_MARK, check_output, csv_text, encode, suffix_of, write_file
 from mlner.highlight import printable
+from mlner.output.table_files import TABLE_FORMATS, write_table
 from mlner.pipeline.batching import Batches, batches
-from mlner.sources.post_dates import day_of
+from mlner.sources.post_dates import post_time
 from mlner.sources.post_fields import DATE_NAMES
 from mlner.tags import match_label
 
@@ -95,7 +97,7 @@ class _Calendar:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.fields = (arguments.date_field,) if arguments.date_field else DATE_NAMES
         self.undated, self.first_problem = 0, ""
-        self._pattern = arguments.date_format
+        self._field, self._pattern = arguments.date_field, arguments.date_format
         try:
             self._zone = ZoneInfo(arguments.timezone) if arguments.timezone else None
         except (ZoneInfoNotFoundError, ValueError, OSError):
@@ -103,9 +105,8 @@ class _Calendar:
 
     def day(self, post: Document) -> str:
         try:
-            for value in (post.fields or {}).values():
-                if value not in (None, ""):
-                    return day_of(value, self._zone, self._pattern)
+            if time := post_time(post, field=self._field, pattern=self._pattern, zone=self._zone):
+                return time.date().isoformat()
             raise InputError("no date. Name it with --date-field, and give `mlner predict` --keep created_at")
         except InputError as error:
             self.undated += 1
@@ -130,8 +131,11 @@ def _check_outputs(arguments: argparse.Namespace, stream: PostStream) -> None:
 def _write(counter: EntityCounter, arguments: argparse.Namespace, *, by_day: bool) -> None:
     names, path = counter.most_common(arguments.top or None), output_path(arguments)
     is_csv = (arguments.format or suffix_of(path or "")[1:]) == "csv"
-    text = _as_csv(names, by_day=by_day) if is_csv else _as_table(names)
-    if path:
+    header, *rows = _as_rows(names, by_day=by_day)
+    text = csv_text(map(str, row) for row in [header, *rows]) if is_csv else _as_table(names)
+    if path and not arguments.format and path.suffix.lower() in TABLE_FORMATS:
+        write_table(path, TABLE_FORMATS[path.suffix.lower()], header, [rows])
+    elif path:
         write_file(path, BYTE_ORDER_MARK * is_csv + text)
     else:
         sys.stdout.buffer.write(encode(text))
@@ -143,12 +147,12 @@ def _write(counter: EntityCounter, arguments: argparse.Namespace, *, by_day: boo
         save_figure(figure, arguments.chart, overwrite=True)
 
 
-def _as_csv(names: Sequence[NameCount], *, by_day: bool) -> str:
-    rows = [["day", "type", "name", "mentions", "key", "spellings"]]
+def _as_rows(names: Sequence[NameCount], *, by_day: bool) -> list[list[Any]]:
+    rows: list[list[Any]] = [["day", "type", "name", "mentions", "key", "spellings"]]
     for name in names:
         spellings = "; ".join(f"{text} ({count})" for text, count in name.commonest_spellings())
-        rows.append([str(name.day), name.label, name.name, str(name.mentions), name.key, spellings])
-    return csv_text(row if by_day else row[1:] for row in rows)
+        rows.append([str(name.day), name.label, name.name, name.mentions, name.key, spellings])
+    return [row if by_day else row[1:] for row in rows]
 
 
 def _as_table(names: Sequence[NameCount]) -> str:

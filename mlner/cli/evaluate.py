@@ -22,7 +22,7 @@ _WITHOUT_FOLDS = ("model", "submission", "against", "train", "min_score")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_shared(parser, "data", "--label-map", "--types", "--min-score", "--seed")
+    add_shared(parser, "data", "--tag-names", "--label-map", "--types", "--min-score", "--seed")
     scored = parser.add_mutually_exclusive_group()
     add_shared(scored, "--model", default=None)
     scored.add_argument("--submission", action="append", metavar="FILE", help="predictions for a gold file")
@@ -63,8 +63,10 @@ def run(arguments: argparse.Namespace) -> None:
 def _evaluate(arguments: argparse.Namespace, choices: dict[str, Any]) -> tuple[Report, Any]:
     for name in given(arguments, *_WITH_FOLDS):
         raise InputError(f"{option(name)} is for cross-validation. Add --folds, or name a --model.")
-    gold = read_corpus(arguments.data)
-    choices = choices | {"train": arguments.train and read_corpus(arguments.train)}
+    gold = read_corpus(arguments.data, tag_names=arguments.tag_names)
+    choices = choices | {
+        "train": arguments.train and read_corpus(arguments.train, tag_names=arguments.tag_names)
+    }
     report = evaluate(gold, **given(arguments, "model", "submission", "min_score"), **choices)
     if (other := arguments.against) is None:
         return report, report
@@ -81,5 +83,6 @@ def _cross_validate(arguments: argparse.Namespace, choices: dict[str, Any]) -> t
         raise InputError(f"--folds trains its own models. Leave out {option(name)}.")
     if arguments.language is None:
         raise InputError("--folds trains models, and needs their language. Add --language, such as hi-en.")
-    result = cross_validate(arguments.data, **given(arguments, "folds", *_WITH_FOLDS), **choices)
+    data = read_corpus(arguments.data, tag_names=arguments.tag_names)
+    result = cross_validate(data, **given(arguments, "folds", *_WITH_FOLDS), **choices)
     return result.pooled, result

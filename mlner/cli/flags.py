@@ -24,6 +24,7 @@ _SHARED: dict[str, tuple[list[str], dict[str, Any]]] = {
     "--min-score": ([], {"type": float, "metavar": "P", "help": "leave out entities that score lower"}),
     "--types": (["--type"], _LIST | {"metavar": "TYPE,...", "help": "only these, such as PER,ORG"}),
     "--label-map": (["--label"], _LIST | {"metavar": "OLD=NEW,...", "help": "rename labels; O drops one"}),
+    "--tag-names": ([], _LIST | {"metavar": "TAG,...", "help": "the names of integer tags: O,B-PER,I-PER"}),
     "--language": ([], {"metavar": "PAIR", "help": "such as hi-en; any other name works too"}),
     "--from": ([], {"dest": "start", "metavar": "MODEL", "help": "a pair, a folder or none (default: base)"}),
     "--epochs": ([], {"type": int, "metavar": "N", "help": "the maximum number of passes over the data"}),

@@ -19,8 +19,9 @@ from mlner.pairs import UNDETERMINED
 from mlner.pipeline.batching import Batches
 from mlner.pipeline.loading import load
 from mlner.pipeline.steps import Options
-from mlner.sources.post_fields import Fields
-from mlner.sources.reading import INPUT_FORMATS, read_files
+from mlner.sources.post_fields import Fields, text_paths
+from mlner.sources.reading import PostReader
+from mlner.sources.recognition import INPUT_FORMATS
 
 SOME_BAD_RECORDS = 1
 _SECONDS_BEFORE_PROGRESS = 2
@@ -31,12 +32,22 @@ logger = logging.getLogger(__name__)
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("input")
-    group.add_argument("files", nargs="*", metavar="FILE", help="text, JSON, CSV or TSV (default: stdin)")
+    group.add_argument(
+        "files", nargs="*", metavar="FILE", help="text, JSON, tables or exports (default: stdin)"
+    )
     group.add_argument("--text", action="append", help="a post to read instead of a file; may be repeated")
-    group.add_argument("--input-format", type=str.lower, choices=INPUT_FORMATS, help="(default: recognised)")
-    group.add_argument("--text-field", metavar="NAME", help="the text's column or field (default: by name)")
+    sources = f"{', '.join(dict.fromkeys(INPUT_FORMATS.values()))} (default: recognised)"
+    group.add_argument(
+        "--input-format", type=str.lower, choices=INPUT_FORMATS, metavar="SOURCE", help=sources
+    )
+    texts = "the text's column or field, as in items.text; several are joined (default: by name)"
+    group.add_argument("--text-field", action="append", metavar="NAME,...", help=texts)
     group.add_argument("--id-field", metavar="NAME", help="the id's column or field (default: by name)")
     group.add_argument("--encoding", default="utf-8", help="the input's encoding (default: utf-8)")
+    group.add_argument(
+        "--sheet", metavar="NAME", help="a workbook's sheet (default: each with a text column)"
+    )
+    group.add_argument("--no-header", action="store_true", help="the table's columns are named 1, 2, 3...")
     group = parser.add_argument_group("model")
     add_shared(group, "--model", "--min-score")
     group.add_argument("--names", metavar="FILE", help="your own names and their labels, as TSV or CSV")
@@ -84,8 +95,12 @@ class PostStream(ExitStack):
             return map(Document, arguments.text)
         if STDIN in self.paths and os.isatty(0):
             logger.info("type a post on each line, and Ctrl-D to end.")
-        fields = Fields(arguments.text_field, arguments.id_field, keep, reuse_entities)
-        return read_files(self.paths, fields, self.log, arguments.input_format, arguments.encoding)
+        fields = Fields(text_paths(arguments.text_field), arguments.id_field, keep, reuse_entities)
+        options = given(arguments, "encoding", "sheet")
+        reader = PostReader(
+            fields, self.log, arguments.input_format, header=not arguments.no_header, **options
+        )
+        return reader.read(self.paths)
 
     def tag(self, source: Batches) -> Batches:
         return self.enter_context(

@@ -16,10 +16,11 @@ from mlner.cli.flags import add_shared, comma_separated, output_path
 from mlner.cli.post_stream import PostStream, add_input_arguments
 from mlner.document import Document
 from mlner.errors import InputError
-from mlner.files import Record, check_not_an_input, check_output, suffix_of
+from mlner.files import Record, check_not_an_input, check_output, suffix_of, without_compression
 from mlner.model.folder import MANIFEST
 from mlner.output.output_file import OutputFile
 from mlner.output.results import FORMAT_BY_SUFFIX, OUTPUT_FORMATS, ResultFormat
+from mlner.output.table_files import TABLE_FORMATS, write_table
 from mlner.pipeline.batching import Batches, batches
 
 FLAGS = {"format": "--input-format"}
@@ -50,6 +51,8 @@ def run(arguments: argparse.Namespace) -> int:
         on_terminal = path is None and sys.stdout.isatty()
         stream.shows_progress &= not on_terminal
         format = arguments.format or _format_for(path, on_terminal)
+        if format in TABLE_FORMATS.values():
+            _check_table_output(arguments, path, format)
         keep = tuple(dict.fromkeys(arguments.keep or ()))
         posts = stream.read(None if arguments.keep_all else keep)
         first = list(islice(posts, 1))
@@ -57,6 +60,10 @@ def run(arguments: argparse.Namespace) -> int:
         columns = list(first[0].fields or ()) if arguments.keep_all and first else keep
         color = on_terminal and not os.environ.get("NO_COLOR")
         results = ResultFormat(format, _labels(stream), columns, arguments.keep_all, color, is_file)
+        if path and format in TABLE_FORMATS.values():
+            rows = ([results.row(post) for post in batch] for batch in _tagged(stream, posts, keep))
+            write_table(path, format, results.column_names(), rows)
+            return stream.report(always=True)
         if path is None or not is_file:
             pipe = sys.stdout.buffer if path is None else stream.enter_context(path.open("wb"))
             pipe.write(results.header())
@@ -110,11 +117,20 @@ def _check_output(
         raise InputError(f"{path} exists. Finish it with --resume, or replace it with --overwrite.")
 
 
+def _check_table_output(arguments: argparse.Namespace, path: Path | None, format: str) -> None:
+    if path is None or without_compression(path.name) != path.name:
+        raise InputError(
+            f"{format} is written to a file of its own. Name it, as in --output tagged.{format}."
+        )
+    if arguments.resume:
+        raise InputError(f"--resume cannot finish {format} files. Use --overwrite, or write .jsonl or .csv.")
+
+
 def _format_for(path: Path | None, on_terminal: bool) -> str:
     if path is None:
         return "text" if on_terminal else "jsonl"
-    if (suffix := suffix_of(path)) in (".xlsx", ".xls", ".tsv", ".parquet"):
-        raise InputError(f"mlner writes no {suffix} files. End the name in .csv, .jsonl, .conll or .html.")
+    if (suffix := suffix_of(path)) in (".xls", ".ods", ".tsv", ".zip"):
+        raise InputError(f"mlner writes no {suffix} files. End the name in .csv, .xlsx, .jsonl or .html.")
     return FORMAT_BY_SUFFIX.get(suffix, "jsonl")
 
 

@@ -5,6 +5,7 @@ import logging
 from typing import get_args
 
 from mlner.cli.flags import add_shared, given
+from mlner.formats.corpus import read_corpus
 from mlner.model.architecture import Characters, Recurrence
 from mlner.training.api import train
 from mlner.training.presets import PRESETS
@@ -16,7 +17,7 @@ logger = logging.getLogger(__name__)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared(parser, "--language", required=True)
     add_shared(parser, "--output", required=True, help="the model folder to make")
-    add_shared(parser, "data", "--from", "--seed", "--epochs", "--overwrite", "--quiet")
+    add_shared(parser, "data", "--tag-names", "--from", "--seed", "--epochs", "--overwrite", "--quiet")
     parser.add_argument("--dev", action="append", metavar="FILE", help="(default: a split of the data)")
     parser.add_argument("--preset", choices=PRESETS)
     parser.add_argument("--patience", type=int, metavar="N", help="stop after this many epochs with no gain")
@@ -30,5 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     # An option that is left out takes the preset's value.
     options = given(arguments, *vars(arguments))
+    if tag_names := options.pop("tag_names", None):
+        for name in given(arguments, "data", "dev"):
+            options[name] = read_corpus(options[name], tag_names=tag_names)
     result = train(progress=not options.pop("quiet"), **options)
     logger.info("Saved %s: dev F1 %.1f.", result.output, result.history.best_f1)

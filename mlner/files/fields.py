@@ -31,13 +31,15 @@ def value_of(record: Record, *names: str) -> Any:
 
 
 def look_up(record: Record, path: str) -> Any:
-    """The value at a name or a dotted path such as `user.name`, or None."""
+    """The value at a name or a dotted path such as `user.name` or `photos.0.url`, or None."""
     if path in record:
         return record[path]
     first, dot, rest = path.partition(".")
     if not dot or matching(record, [path]):
         return value_of(record, path)
     inner = value_of(record, first)
+    if isinstance(inner, list):
+        inner = {str(index): item for index, item in enumerate(inner)}
     return look_up(inner, rest) if isinstance(inner, Mapping) else None
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from mlner.errors import InputError, excerpt
 from mlner.files.fields import Record
-from mlner.files.opening import MAX_RECORD_LENGTH, LoadedFile, TextFile
+from mlner.files.large_json import export_pieces, is_large_export
+from mlner.files.text_file import MAX_RECORD_LENGTH, LoadedFile, TextFile
 
 # NaN is not JSON, but Python and pandas write it.
 _decode = json.JSONDecoder(parse_constant=lambda _: None, strict=False).raw_decode
@@ -21,6 +22,8 @@ _TOKEN = re.compile(r'"[^"\\\n]*(?:\\.[^"\\\n]*)*(?P<end>"|\\?\Z)?|[{}\[\],]')
 def json_values(file: TextFile) -> Iterator[tuple[int, Any]]:
     """Each value with the line that it starts on. Reading recovers after an invalid one."""
     opening = file.peek()[0].strip(_PADDING)
+    if opening.startswith("{") and is_large_export(file):
+        return export_pieces(file)
     one_a_line = not opening.startswith("[")
     # On a live pipe the second line may be long in coming, so it is awaited only when the first is open.
     if opening == "[":

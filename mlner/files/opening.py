@@ -1,162 +1,155 @@
-"""A file or pipe, gzipped or not, as text: streamed in bounded memory, or loaded whole."""
+"""Opening a file or pipe, compressed or not, as bytes or as text."""
 
-import gzip
+import codecs
 import io
 import os
 import re
 import stat
-import zlib
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import IO, Any, NamedTuple
 
-from mlner.document import Origin
-from mlner.errors import InputError, excerpt, option
-from mlner.files.log import EMPTY_ROW, DataLog
+from mlner.errors import InputError, option
+from mlner.files.compression import compression_of, without_compression
+from mlner.files.containers import WORKBOOK, ZIP, Workbook, container_of, is_workbook
+from mlner.files.log import DataLog
+from mlner.files.text_file import LoadedFile, TextFile
 
 FilePath = str | os.PathLike[str]
 STDIN = "-"
-# In characters. A page of 500 tweets takes a few million.
-MAX_RECORD_LENGTH = 16_000_000
-_CHUNK_SIZE = 65_536
-_GZIP_MAGIC = b"\x1f\x8b"
-# The starts of zip, Parquet, bzip2, UTF-16 and Zstandard files, as UTF-8 reads them.
-_NOT_TEXT = re.compile(
-    "\\A(?:PK\x03\x04|PAR1|BZh\\d1AY|\udcff\udcfe|\udcfe\udcff|\\(\udcb5/)|\x00.?\x00.?\x00"
-)
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_BYTES_SAMPLED = 1024
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1a]")
+# In UTF-16, the high byte of a Latin or Indic letter is at most this.
+_LAST_HIGH_BYTE = 0x0D
 
 
-class TextFile:
-    """Text that is read once, from start to end. `line` is the number of the last line begun."""
+class BinaryFile(NamedTuple):
+    """Decompressed bytes. `container` is ZIP, WORKBOOK or PARQUET, whose `content` can seek, or else None."""
 
-    def __init__(self, name: str, stream: TextIO, log: DataLog, *, live: bool = False) -> None:
-        self.name, self.log, self.line = name, log, 0
-        self.encoding_remedy = "Save the file as UTF-8"
-        self._stream, self._live = stream, live
-        self._unread: deque[str] = deque()
-
-    def origin(self, line: int | None = None) -> Origin:
-        return Origin(self.name, line or self.line)
-
-    def error(self, line: int, problem: str) -> InputError:
-        return InputError(f"{self.origin(line)}: {problem}")
-
-    def reject(self, line: int, problem: str) -> None:
-        """Report a bad record. Reading goes on if the log has an `on_error`."""
-        self.log.reject(self.error(line, problem))
-
-    def note(self, kind: str, line: int, value: str | None = None) -> None:
-        self.log.note(kind, self.origin(line), "" if value is None else excerpt(value))
-
-    def accepts(self, record: str, line: int) -> bool:
-        """Whether the record is text within the limit. If not, it is rejected."""
-        if len(record) > MAX_RECORD_LENGTH:
-            self.reject(line, f"the record is over the limit of {MAX_RECORD_LENGTH:,} characters. Split it.")
-        elif not record.isascii() and _SURROGATE.search(record):
-            self.reject(line, f"not valid UTF-8. {self.encoding_remedy}.")
-        else:
-            return True
-        return False
-
-    def chunk(self, *, by_line: bool = False) -> str:
-        """More text, empty at the end. The caller counts its lines."""
-        if self._unread:
-            return self._unread.popleft()
-        return self._stream.readline(_CHUNK_SIZE) if by_line or self._live else self._stream.read(_CHUNK_SIZE)
-
-    def peek(self, count: int = 1) -> list[str]:
-        """The next lines, which stay unread. A long one comes in chunks, and past the end they are empty."""
-        chunks = [self.chunk(by_line=True) for _ in range(count)]
-        self._unread.extendleft(filter(None, reversed(chunks)))
-        return chunks
-
-    def read_line(self) -> str:
-        """The next line with its ending, empty at the end. Only the start of one over the limit is held."""
-        line = chunk = self.chunk(by_line=True)
-        self.line += bool(line)
-        while chunk and chunk[-1] not in "\r\n":
-            chunk = self.chunk(by_line=True)
-            line += chunk if len(line) <= MAX_RECORD_LENGTH else chunk[-1:]
-        return line
-
-    def unread(self, lines: Sequence[str]) -> None:
-        self._unread.extendleft(reversed(lines))
-        self.line -= len(lines)
-
-    def __iter__(self) -> Iterator[str]:
-        """The lines that are valid and not blank, without their endings. The others are logged."""
-        for line in iter(self.read_line, ""):
-            text = line.rstrip("\r\n").removeprefix("\ufeff")
-            if not text.strip():
-                self.log.skipped[EMPTY_ROW] += 1
-            elif self.accepts(line, self.line):
-                yield text
+    name: str
+    content: Any
+    live: bool
+    container: str | None
 
 
-class LoadedFile(TextFile):
-    """A whole file, for formats that need more than one pass. `lines` have no endings."""
+class _DamagedError(Exception):
+    pass
 
-    # Whether an `I-` tag that continues nothing is no entity, as in a submission. Otherwise it starts one.
-    strict = False
 
-    def __init__(self, name: str, text: str, log: DataLog) -> None:
-        # Files joined with cat keep a byte-order mark at the start of each part.
-        self.text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
-        # Not splitlines: tokens may hold U+2028 and its kin.
-        self.lines = self.text.removesuffix("\n").split("\n")
-        super().__init__(name, io.StringIO(), log)
-        if invalid := re.search("[\0\ud800-\udfff]", self.text):
-            line = self.text.count("\n", 0, invalid.start()) + 1
-            raise self.error(line, f"invalid UTF-8 or a NUL byte. {self.encoding_remedy}.")
+class _Unpacked(io.RawIOBase):
+    """A decompressor's output. Each library has its own errors for damaged data, and this has one."""
 
-    def stream(self) -> TextFile:
-        return TextFile(self.name, io.StringIO(self.text), self.log)
+    def __init__(self, stream: Any, kind: str) -> None:
+        self._stream, self._kind = stream, kind
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return self._stream.readinto1(buffer)
+        except Exception:
+            raise _DamagedError(
+                f"the {self._kind} data is cut off or damaged. Copy the file again."
+            ) from None
 
 
 @contextmanager
-def open_text(
-    path: FilePath, log: DataLog, encoding: str | None = None, *, content: IO[bytes] | None = None
-) -> Iterator[TextFile]:
-    """Open a path or "-", or else `content` under that name. Pass `encoding` if the user can set it."""
+def open_binary(path: FilePath, *, content: IO[bytes] | None = None) -> Iterator[BinaryFile]:
+    """Open a path or "-", or else `content`, a member of a zip archive, under that name."""
+    name = "stdin" if path == STDIN else os.fspath(path)
+    live = content is None and is_live(path)
     with ExitStack() as opened:
-        # Not sys.stdin: Python aborts on exit if a thread is still waiting on that.
-        target = 0 if path == STDIN else Path(path).expanduser()
-        live = content is None and is_live(path)
-        raw: Any = content or opened.enter_context(open(target, "rb", closefd=path != STDIN))
-        if raw.peek(2).startswith(_GZIP_MAGIC):
-            raw = opened.enter_context(gzip.open(raw))
+        if content is None:
+            # Not sys.stdin: Python aborts on exit if a thread is still waiting on that.
+            target = 0 if path == STDIN else Path(path).expanduser()
+            raw: Any = opened.enter_context(open(target, "rb", closefd=path != STDIN))
+        else:
+            raw = io.BufferedReader(_Unpacked(opened.enter_context(content), "zip"))
         try:
-            # Invalid bytes become surrogates, so that they spoil one record and not the stream.
-            stream = io.TextIOWrapper(raw, encoding or "utf-8", errors="surrogateescape", newline="")
-        except LookupError:
-            raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from None
-        file = TextFile(
-            "stdin" if path == STDIN else os.fspath(path), opened.enter_context(stream), log, live=live
+            if compression := compression_of(raw.peek()):
+                unpacked = opened.enter_context(compression.open(raw))
+                raw = io.BufferedReader(_Unpacked(unpacked, compression.name), 2**16)
+            container = container_of(raw.peek())
+            if container and not raw.seekable():
+                raw = opened.enter_context(_copied(raw))
+            if container == ZIP and is_workbook(raw, name):
+                container = WORKBOOK
+            yield BinaryFile(name, raw, live, container)
+        except _DamagedError as error:
+            raise InputError(f"{name}: {error}") from None
+
+
+@contextmanager
+def _copied(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    import shutil
+    import tempfile
+
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        yield copy
+
+
+@contextmanager
+def as_text(binary: BinaryFile, log: DataLog, encoding: str | None = None) -> Iterator[TextFile]:
+    """Decode an open file. Pass `encoding` if the user can set it."""
+    if binary.container:
+        raise InputError(
+            f"{binary.name} is a {binary.container} file, not text. Unpack it, or save it as CSV."
         )
-        if encoding:
-            file.encoding_remedy += f", or name its encoding, as in {option('encoding', 'utf-16')}"
-        try:
-            first = file.chunk(by_line=True).removeprefix("\ufeff")
-            if _NOT_TEXT.search(first):
-                raise InputError(
-                    f"{file.name} is not UTF-8 text. {file.encoding_remedy}. "
-                    "Save a spreadsheet as CSV UTF-8, and unpack an archive."
-                )
-            file._unread.append(first)
-            yield file
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            file.reject(file.line + 1, "the gzip data is cut off or damaged. Copy the file again.")
-        except UnicodeError:
-            file.reject(file.line + 1, f"the text is not {encoding} from here on.")
+    try:
+        # Invalid bytes become surrogates, so that they spoil one record and not the stream.
+        stream = io.TextIOWrapper(binary.content, encoding or "utf-8", errors="surrogateescape", newline="")
+    except LookupError:
+        raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from None
+    file = TextFile(binary.name, stream, log, live=binary.live)
+    wide = _utf16_form(binary.content.peek()[:_BYTES_SAMPLED])
+    if encoding:
+        file.encoding_remedy += f", or name its encoding, as in {option('encoding', wide or 'utf-16')}"
+    try:
+        if wide and not codecs.lookup(stream.encoding).name.startswith(("utf-16", "utf-32")):
+            raise InputError(f"{file.name} is not UTF-8 text, and may be UTF-16. {file.encoding_remedy}.")
+        file.put_back([file.chunk(by_line=True).removeprefix("\ufeff")])
+        yield file
+    except _DamagedError as error:
+        file.reject(file.line + 1, str(error))
+    except UnicodeError:
+        problem = f"the text is not {encoding} from here on. {file.encoding_remedy}."
+        if not file.line:
+            raise file.error(1, problem) from None
+        file.reject(file.line + 1, problem)
+    finally:
+        stream.close()
+
+
+def _utf16_form(start: bytes) -> str | None:
+    """The encoding to suggest in a refusal. Indic text in UTF-16 is also valid UTF-8, as gibberish."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if not _CONTROL_BYTE.search(start):
+        return None
+    even, odd = (sum(byte <= _LAST_HIGH_BYTE for byte in start[at::2]) for at in (0, 1))
+    if 4 * max(even, odd) > len(start) or 20 * (start.count(0) - 1) > len(start):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
 
 
 def load_text(path: FilePath, log: DataLog | None = None, *, content: IO[bytes] | None = None) -> LoadedFile:
-    """The whole of a UTF-8 file. Its readers note their repairs in `log`."""
-    with open_text(path, DataLog(), content=content) as file:
-        return LoadedFile(file.name, "".join(iter(file.chunk, "")), log or file.log)
+    """The whole of a UTF-8 file, or of a workbook's one sheet. Its readers note their repairs in `log`."""
+    with open_binary(path, content=content) as binary:
+        return load(binary, log or DataLog())
+
+
+def load(binary: BinaryFile, log: DataLog) -> LoadedFile:
+    if binary.container == WORKBOOK:
+        book = Workbook(binary.content, binary.name)
+        sheets = [text for name in book.visible if (text := "".join(book.lines(name))).strip()]
+        if len(sheets) > 1:
+            raise InputError(f"{binary.name} has {len(sheets)} sheets. Save the one to read by itself.")
+        return LoadedFile(binary.name, "".join(sheets), log)
+    with as_text(binary, DataLog()) as file:
+        return LoadedFile(file.name, "".join(iter(file.chunk, "")), log)
 
 
 def is_live(path: FilePath) -> bool:
@@ -174,4 +167,4 @@ def is_live(path: FilePath) -> bool:
 
 def suffix_of(path: FilePath) -> str:
     """The suffix that names the format, in lower case: `.csv` for `Posts.CSV.gz`."""
-    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+    return Path(without_compression(os.fspath(path).lower())).suffix

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mlner.files.fields import matching
 from mlner.files.log import EMPTY_ROW, HEADING
-from mlner.files.opening import MAX_RECORD_LENGTH, TextFile
+from mlner.files.text_file import MAX_RECORD_LENGTH, TextFile
 
 _SEPARATORS = "\t,;|"
 _LINES_SEARCHED = 30
@@ -58,6 +58,11 @@ def read_header(file: TextFile, *columns: Sequence[str]) -> Header:
         if not _is_blank(line):
             filled.append(line)
     file.unread(above)
+    return usual_layout(filled)
+
+
+def usual_layout(filled: Sequence[str]) -> Header:
+    """The separator and width that most of these lines have, for a table with no header."""
     separator = max(_SEPARATORS, key=lambda separator: sum(separator in line for line in filled))
     widths = Counter(len(split_cells(line, separator)) for line in filled if separator in line)
     return Header(separator, [], max(sorted(widths), key=widths.__getitem__, default=1))
@@ -84,7 +89,7 @@ def read_rows(file: TextFile, header: Header, *, free_text: bool = False) -> Ite
         elif not "".join(cells).strip():
             file.log.skipped[EMPTY_ROW] += 1
             yield number, []
-        elif all(
+        elif heading and all(
             cell.strip(' "\ufeff').lower() == name for cell, name in zip_longest(cells, heading, fillvalue="")
         ):
             file.log.skipped[HEADING] += 1

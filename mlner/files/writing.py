@@ -1,14 +1,14 @@
 """Writing a file without harm to it or to others."""
 
-import gzip
 import os
 import re
 import stat
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mlner.errors import InputError, option
+from mlner.files.compression import compressed
 from mlner.files.opening import STDIN, FilePath
 
 # Excel needs it to read a CSV file as UTF-8.
@@ -43,19 +43,24 @@ def encode(text: str) -> bytes:
 
 
 def write_file(path: FilePath, content: str | bytes) -> None:
-    """The file appears whole or not at all. A name that ends in .gz is compressed."""
-    path = Path(path).expanduser()
+    """The file appears whole or not at all. A name that ends in .gz, .bz2, .xz or .zst is compressed."""
     content = encode(content) if isinstance(content, str) else content
-    if path.suffix.lower() == ".gz":
-        content = gzip.compress(content, mtime=0)
+    with replacing(path) as unfinished:
+        unfinished.write_bytes(compressed(content, Path(path)))
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` if the block ends without an error."""
+    path = Path(path).expanduser()
     if path.exists() and not path.is_file():
-        path.write_bytes(content)
+        yield path
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        unfinished.write_bytes(content)
+        yield unfinished
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)

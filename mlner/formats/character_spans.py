@@ -15,12 +15,21 @@ _REMEDY = "Count offsets in code points from 0, with an exclusive end."
 INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Cf}\ufe0e\ufe0f]*")
 
 
-def read_entity(span: Any, text: str, file: LoadedFile, line: int) -> Entity:
+def offsets_of(span: Any) -> tuple[int | None, int | None]:
+    fields = _span_fields(span)
+    start, end = (value_of(fields, edge, f"{edge}_offset") for edge in ("start", "end"))
+    return _whole_number(start), _whole_number(end)
+
+
+def _span_fields(span: Any) -> dict[str, Any]:
+    if isinstance(span, list):
+        return dict(zip(("start", "end", "label"), span, strict=False))
+    return span if isinstance(span, dict) else {}
+
+
+def read_entity(span: Any, text: str, file: LoadedFile, line: int, *, in_utf16: bool = False) -> Entity:
     """`span` is {"start", "end", "label"}, with "text" and "score" if it likes, or [start, end, label]."""
-    fields = dict(zip(("start", "end", "label"), span, strict=False)) if isinstance(span, list) else span
-    fields = fields if isinstance(fields, dict) else {}
-    start = _whole_number(value_of(fields, "start", "start_offset"))
-    end = _whole_number(value_of(fields, "end", "end_offset"))
+    fields, (start, end) = _span_fields(span), offsets_of(span)
     label = value_of(fields, "label", "labels", "type")
     if isinstance(label, list) and len(label) == 1:
         label = label[0]
@@ -33,8 +42,10 @@ def read_entity(span: Any, text: str, file: LoadedFile, line: int) -> Entity:
     label = label.strip()
     name = f"the {label} span {start}-{end}"
     stated = value_of(fields, "text")
+    if in_utf16 and not isinstance(stated, str):
+        start, end = from_utf16(text, start), from_utf16(text, end)
     if isinstance(stated, str) and not _same(text[start:end], stated):
-        moved = _from_utf16(text, start), _from_utf16(text, end)
+        moved = from_utf16(text, start), from_utf16(text, end)
         if not _same(text[moved[0] : moved[1]], stated):
             covered = excerpt(text[start:end])
             raise file.error(line, f"{name} covers {covered}, but its text is {excerpt(stated)}. {_REMEDY}")
@@ -98,7 +109,9 @@ def _same(covered: str, stated: str) -> bool:
     return stated.split() in (covered.split(), covered.replace("\n", "\\n").split())
 
 
-def _from_utf16(text: str, offset: int) -> int:
+def from_utf16(text: str, offset: int) -> int:
+    if offset < 0:
+        return offset
     units = text.encode("utf-16-le", "surrogatepass")
     beyond = max(0, offset - len(units) // 2)
     return len(units[: 2 * offset].decode("utf-16-le", "surrogatepass")) + beyond

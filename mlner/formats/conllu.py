@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from mlner.document import Document
 from mlner.errors import InputError, excerpt
@@ -11,7 +13,8 @@ from mlner.formats.tagged_rows import Row, Sentence, tagged_words, to_documents
 from mlner.tags import OUTSIDE, is_tag
 
 _WIDTH = 10
-_TOKEN_ID = re.compile(r"\d+([-.]\d+)?")
+_TOKEN_ID = re.compile(r"\d{1,9}([-.]\d{1,9})?")
+_NO_SPACE = "SpaceAfter=No"
 _TAG_FEATURE = re.compile(r"(?:^|\|)(?:ner|ne|name|entity)=([^|]*)", re.IGNORECASE)
 
 
@@ -21,14 +24,38 @@ def recognises(file: LoadedFile) -> bool:
     return len(cells) >= _WIDTH and bool(_TOKEN_ID.fullmatch(cells[0]))
 
 
+class _Token(NamedTuple):
+    """A token's line and cells. A multiword token, numbered as in `2-3`, also has its words."""
+
+    line: int
+    cells: list[str]
+    words: list["_Token"]
+
+    def has_word(self, number: str) -> bool:
+        first, _, last = self.cells[0].partition("-")
+        return bool(last) and int(first) <= int(number) <= int(last)
+
+    def rows(self) -> list[Row]:
+        """Stanza tags a multiword token itself. Other tools tag its words."""
+        tag = _tag(self.cells)
+        spaced = _NO_SPACE not in self.cells[_WIDTH - 1].split("|")
+        if not self.words or (tag and not any(_tag(word.cells) for word in self.words)):
+            return [Row(self.line, self.cells[1], tag or OUTSIDE, spaced)]
+        rows = [row for word in self.words for row in word.rows()]
+        return [*rows[:-1], rows[-1]._replace(space_after=spaced)]
+
+
 def read(file: LoadedFile) -> list[Document]:
-    sentences = [Sentence()]
-    tagged = False
-    for number, line in enumerate(file.lines, 1):
+    sentences: list[Sentence] = []
+    tokens: list[_Token] = []
+    sentence_id, is_tagged = None, False
+    for number, line in enumerate([*file.lines, ""], 1):
         if not line.strip():
-            sentences.append(Sentence())
+            if tokens:
+                sentences.append(Sentence([row for token in tokens for row in token.rows()], sentence_id))
+                tokens, sentence_id = [], None
         elif named := ID_COMMENT.match(line):
-            sentences[-1].id = named[1]
+            sentence_id = named[1]
         elif not line.startswith("#"):
             cells = _cells(line)
             if len(cells) < _WIDTH or not _TOKEN_ID.fullmatch(cells[0]):
@@ -36,12 +63,13 @@ def read(file: LoadedFile) -> list[Document]:
                     number,
                     f"{excerpt(line)} is not a CoNLL-U row. Give it a token number and {_WIDTH} columns.",
                 )
-            # Ranges and empty nodes repeat the numbered words, or add to them.
-            if cells[0].isdecimal():
-                tag = _tag(cells)
-                tagged = tagged or tag is not None
-                sentences[-1].rows.append(Row(number, cells[1], OUTSIDE if tag in (None, "_") else str(tag)))
-    if not tagged:
+            is_tagged = is_tagged or _tag(cells) is not None
+            if tokens and cells[0].isdecimal() and tokens[-1].has_word(cells[0]):
+                tokens[-1].words.append(_Token(number, cells, []))
+            # An empty node, such as 8.1, is no part of the text.
+            elif "." not in cells[0]:
+                tokens.append(_Token(number, cells, []))
+    if not is_tagged:
         raise InputError(f"{file.name} has no entity tags. Write them in the tenth column, as NER=B-PER.")
     return to_documents(sentences, file)
 
@@ -51,7 +79,9 @@ def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
     for document, pairs in tagged_words(documents, scheme, log):
         rows = [] if document.id is None else [[f"# sent_id = {document.id}"]]
         rows.append([f"# text = {' '.join(document.text.split())}"])
-        rows += [[str(number), word, *"_" * 7, f"NER={tag}"] for number, (word, tag) in enumerate(pairs, 1)]
+        touching = [before[1] == after[0] for before, after in pairwise(document.token_offsets())]
+        for index, ((word, tag), touches) in enumerate(zip(pairs, [*touching, False], strict=True), 1):
+            rows.append([str(index), word, *"_" * 7, f"NER={tag}|{_NO_SPACE}" if touches else f"NER={tag}"])
         text.append(sentence_text(document, rows))
     return "".join(text)
 
@@ -61,8 +91,9 @@ def _cells(line: str) -> list[str]:
 
 
 def _tag(cells: Sequence[str]) -> str | None:
-    if feature := _TAG_FEATURE.search(cells[_WIDTH - 1]):
-        return feature[1]
-    if len(cells) > _WIDTH:
-        return cells[-1]
+    """None if the line has no tag."""
+    feature = _TAG_FEATURE.search(cells[_WIDTH - 1])
+    if feature or len(cells) > _WIDTH:
+        tag = feature[1] if feature else cells[-1]
+        return None if tag == "_" else tag
     return cells[-1] if is_tag(cells[-1]) else None

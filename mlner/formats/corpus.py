@@ -9,17 +9,31 @@ from pathlib import Path
 from mlner.document import Document, label_counts
 from mlner.errors import InputError, choose, option
 from mlner.files import (
+    PARQUET,
     DataLog,
     FilePath,
     LoadedFile,
+    ParquetTable,
     Repair,
     check_output,
     json_objects,
-    load_text,
+    load,
+    open_binary,
     suffix_of,
     write_file,
 )
-from mlner.formats import cmee_il, conll, conllu, iecsil, label_studio, span_lines, token_lines, word_table
+from mlner.formats import (
+    cmee_il,
+    conll,
+    conllu,
+    datasets,
+    doccano,
+    iecsil,
+    label_studio,
+    span_lines,
+    token_lines,
+    word_table,
+)
 from mlner.tags import SCHEMES
 
 Source = FilePath | Iterable[FilePath | Document]
@@ -33,6 +47,7 @@ _ONE_FILE_FORMATS = {
     "jsonl": span_lines,
     "tokens": token_lines,
     "label-studio": label_studio,
+    "doccano": doccano,
 }
 FORMATS = (*_ONE_FILE_FORMATS, CMEE_IL)
 _JSON_START = re.compile(r"""\s*(?:\[\s*)?\{\s*(?:["'][^\n]*:|\})|\s*\[\s*\]\s*\Z""")
@@ -46,31 +61,40 @@ _BY_SUFFIX = {
 }
 
 
-def read_corpus(source: Source, *, format: str | None = None) -> list[Document]:
+def read_corpus(
+    source: Source, *, format: str | None = None, tag_names: Sequence[str] | None = None
+) -> list[Document]:
     """Read labelled files as a list of Documents: `read_corpus(["first.conll", "second.jsonl.gz"])`.
 
-    `source` is a path, or paths and Documents. `format`, one of `FORMATS`, is recognised unless given.
+    `source` is a path or a Hugging Face Dataset, or several of them and Documents. `format`, one of
+    `FORMATS`, is recognised unless given. `tag_names` name integer tags, in order, if the source does not.
     Repairs are counted in one DataWarning, and anything else that is invalid raises InputError.
     """
-    documents, repairs = read_with_repairs(source, format=format)
+    documents, repairs = read_with_repairs(source, format=format, tag_names=tag_names)
     DataLog(repairs=repairs).warn()
     return documents
 
 
-def read_with_repairs(source: Source, *, format: str | None = None) -> tuple[list[Document], list[Repair]]:
+def read_with_repairs(
+    source: Source, *, format: str | None = None, tag_names: Sequence[str] | None = None
+) -> tuple[list[Document], list[Repair]]:
     """Like `read_corpus`, but returns every repair with its line, and does not warn."""
     format = format and choose("format", format, FORMATS)
     log = DataLog()
     documents: list[Document] = []
     from_files: list[Document] = []
     paired: list[LoadedFile] = []
-    for item in [source] if isinstance(source, str | os.PathLike | Document) else source:
+    is_one = isinstance(source, str | os.PathLike | Document) or datasets.is_dataset(source)
+    for item in [source] if is_one else source:  # type: ignore[union-attr]
         if isinstance(item, Document):
             documents.append(item)
             continue
-        if not isinstance(item, str | os.PathLike):
-            raise InputError(f"A corpus is made of file paths or Documents, but got a {type(item).__name__}.")
-        file = load_text(item, log)
+        file = _load(item, log)
+        if tag_names:
+            names = tag_names.split(",") if isinstance(tag_names, str) else list(tag_names)
+            if file.tag_names not in (None, names):
+                raise InputError(f"{file.name} names its own tags. Leave out {option('tag_names')}.")
+            file.tag_names = names
         name = format or recognise(file)
         if name == CMEE_IL:
             paired.append(file)
@@ -81,6 +105,17 @@ def read_with_repairs(source: Source, *, format: str | None = None) -> tuple[lis
     tweets = cmee_il.read(paired) if paired else []
     _join_spellings(from_files + tweets, log)
     return documents + tweets, log.repairs
+
+
+def _load(item: object, log: DataLog) -> LoadedFile:
+    if datasets.is_dataset(item):
+        return datasets.from_dataset(item, log)
+    if not isinstance(item, str | os.PathLike):
+        raise InputError(f"A corpus is made of file paths or Documents, but got a {type(item).__name__}.")
+    with open_binary(item) as binary:
+        if binary.container == PARQUET:
+            return datasets.from_parquet(ParquetTable(binary.content, binary.name), log)
+        return load(binary, log)
 
 
 def is_json(file: LoadedFile) -> bool:
@@ -95,7 +130,9 @@ def recognise(file: LoadedFile) -> str:
         _, first = next(json_objects(file), (0, {}))
         if label_studio.recognises(first):
             return "label-studio"
-        return "tokens" if token_lines.recognises(first) else "jsonl"
+        if token_lines.recognises(first):
+            return "tokens"
+        return "doccano" if doccano.counts_utf16(file) else "jsonl"
     if conllu.recognises(file):
         return "conllu"
     if iecsil.recognises(file):

@@ -1,21 +1,37 @@
 """Label Studio JSON: tasks with predictions to import, and its export of the corrected ones."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from mlner.document import Document, Entity
 from mlner.errors import InputError
-from mlner.files import DataLog, LoadedFile, Record, as_id, as_json, json_objects, objects_in, value_of
+from mlner.files import (
+    DataLog,
+    LoadedFile,
+    Record,
+    as_id,
+    as_json,
+    json_objects,
+    matching,
+    objects_in,
+    value_of,
+)
 from mlner.formats.character_spans import read_entity, with_fitted_spans
 from mlner.formats.span_lines import other_fields, set_metadata
 
+# What JSON-MIN adds to a task's data.
+_BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "was_cancelled")
+
 
 def recognises(record: Record) -> bool:
+    if "annotation_id" in record and "entities" not in record:
+        return True
     return isinstance(record.get("data"), dict) and ("annotations" in record or "predictions" in record)
 
 
 def read(file: LoadedFile) -> list[Document]:
     """Predictions are read only from a file with no annotations, so they never pass for corrections."""
-    tasks = list(json_objects(file))
+    tasks = _whole_tasks(list(json_objects(file)))
     source = "annotations" if any(task.get("annotations") for _, task in tasks) else "predictions"
     documents: list[Document] = []
     for number, (line, task) in enumerate(tasks, 1):
@@ -39,6 +55,29 @@ def read(file: LoadedFile) -> list[Document]:
 
 def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
     return "[\n" + ",\n".join(as_json(_task(document)) for document in documents) + "\n]\n"
+
+
+def _whole_tasks(records: list[tuple[int, Record]]) -> list[tuple[int, Record]]:
+    """JSON-MIN has a flat record for each annotation. They are put back as the JSON export has them."""
+    if not any("annotation_id" in record for _, record in records):
+        return records
+    tasks: dict[object, tuple[int, Any]] = {}
+    for number, (line, record) in enumerate(records):
+        spans = {key: value for key, value in record.items() if _holds_spans(value)}
+        data = {key: value for key, value in record.items() if key not in _BOOKKEEPING and key not in spans}
+        identity = (as_id(record.get("id")) or number, str(data.get("text")))
+        _, task = tasks.setdefault(
+            identity, (line, {"id": record.get("id"), "data": data, "annotations": []})
+        )
+        if as_id(record.get("annotation_id")):
+            results = [{"value": span} for group in spans.values() for span in group]
+            about = {key: record.get(key) for key in ("updated_at", "was_cancelled")}
+            task["annotations"].append({"result": results, **about})
+    return list(tasks.values())
+
+
+def _holds_spans(value: object) -> bool:
+    return value == [] or any(matching(item, ("start", "end", "labels")) for item in objects_in(value))
 
 
 def _document(task: Record, results: Sequence[Record], file: LoadedFile, line: int) -> Document:

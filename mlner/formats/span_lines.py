@@ -14,7 +14,7 @@ _OWN_KEYS = {"id", "text", "language", EMPTY_ROWS}
 
 
 def read(file: LoadedFile) -> list[Document]:
-    return [_document(record, file, line) for line, record in json_objects(file)]
+    return [read_record(record, file, line) for line, record in json_objects(file)]
 
 
 def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
@@ -25,8 +25,13 @@ def other_fields(record: Record, *used: str | None) -> dict[str, Any]:
     return {key: value for key, value in record.items() if key.lower() not in _OWN_KEYS and key not in used}
 
 
-def _document(record: Record, file: LoadedFile, line: int) -> Document:
-    text = value_of(record, "text")
+def text_of(record: Record) -> Any:
+    # Some releases of doccano put the text under "data".
+    return value_of(record, "text", "data")
+
+
+def read_record(record: Record, file: LoadedFile, line: int, *, in_utf16: bool = False) -> Document:
+    text = text_of(record)
     if not isinstance(text, str):
         raise file.error(
             line,
@@ -35,10 +40,7 @@ def _document(record: Record, file: LoadedFile, line: int) -> Document:
         )
     key = next(iter(matching(record, SPAN_KEYS)), None)
     spans = None if key is None else record[key]
-    # Label Studio's JSON-MIN export has no key for a post without entities.
-    if spans is None and "annotation_id" in record:
-        spans = []
-    elif spans is None and key is not None:
+    if spans is None and key is not None:
         file.note("record whose entities are null, read as having none", line)
         spans = []
     if not isinstance(spans, list):
@@ -47,8 +49,9 @@ def _document(record: Record, file: LoadedFile, line: int) -> Document:
         )
     tokens = _own_tokens(text, record.get("tokens"))
     document = Document(text, tokens=tokens, origin=file.origin(line))
-    set_metadata(document, record, key, "tokens" if tokens else None)
-    return with_fitted_spans(document, [read_entity(span, text, file, line) for span in spans], file.log)
+    set_metadata(document, record, key, "tokens" if tokens else None, *matching(record, ["text", "data"])[:1])
+    entities = [read_entity(span, text, file, line, in_utf16=in_utf16) for span in spans]
+    return with_fitted_spans(document, entities, file.log)
 
 
 def set_metadata(document: Document, record: Record, *used: str | None) -> None:

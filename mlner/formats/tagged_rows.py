@@ -22,6 +22,7 @@ class Row(NamedTuple):
     line: int
     word: str
     tag: str
+    space_after: bool = True
 
 
 @dataclass
@@ -39,11 +40,20 @@ def to_documents(sentences: Sequence[Sentence], file: LoadedFile) -> list[Docume
             row = sentence.rows[index]
             file.note("row with a tag but no token, left out", row.line, row.tag)
         if rows := [row for row in sentence.rows if row.word]:
-            words = [row.word for row in rows]
-            origin = file.origin(rows[0].line)
-            documents.append(Document.from_tokens(words, scheme.spans(rows), id=sentence.id, origin=origin))
-            documents[-1].fields = {EMPTY_ROWS: empty} if empty else None
+            document = _spaced_document(rows)
+            document.id, document.origin = sentence.id, file.origin(rows[0].line)
+            document.fields = {EMPTY_ROWS: empty} if empty else None
+            documents.append(document.with_spans(scheme.spans(rows)))
     return documents
+
+
+def _spaced_document(rows: Sequence[Row]) -> Document:
+    pieces, tokens, start = [], [], 0
+    for row in rows:
+        pieces.append(f"{row.word} " if row.space_after else row.word)
+        tokens.append((start, start + len(row.word)))
+        start += len(pieces[-1])
+    return Document("".join(pieces)[: tokens[-1][1]], tokens=tokens)
 
 
 class FileScheme:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mlner.document import Document
 from mlner.errors import InputError, ModelError
 from mlner.files import DataLog, LoadedFile
-from mlner.formats import cmee_il, conll, gluecos, iecsil
+from mlner.formats import cmee_il, conll, gluecos, iecsil, word_table
 from mlner.formats.corpus import is_json
 from mlner.tags import OUTSIDE, is_outside, split_tag, to_tags
 
@@ -18,6 +18,11 @@ class TestTokens:
     def __init__(self, task: str, file: LoadedFile) -> None:
         if is_json(file) or cmee_il.holds_tweets(file):
             raise InputError(f"{file.name} does not have a token on each line. Name the {task} test file.")
+        if word_table.has_other_columns(file):
+            raise InputError(
+                f"{file.name} is a table. Give the {task} test file, with a token first on each line "
+                "and an empty line between sentences."
+            )
         if file.text.strip() and task == "iecsil" and not iecsil.recognises(file):
             raise InputError(
                 f"{file.name} has no `newline` lines. Name an IECSIL test file, or submit as conll."

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from mlner.document import Document
+from mlner.errors import command_flags, excerpt, option
 from mlner.files import DataLog, LoadedFile, Record, as_id, json_lines, json_objects, matching, value_of
 from mlner.formats.tagged_rows import Row, Sentence, tagged_words, to_documents
 
 _TOKEN_KEYS = ("tokens", "words")
-_TAG_KEYS = ("ner_tags", "ner", "tags", "labels")
+TAG_KEYS = ("ner_tags", "ner", "tags", "labels", "ner_tag", "label")
 
 
 def recognises(record: Record) -> bool:
@@ -26,8 +27,30 @@ def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
     )
 
 
+def named_tags(tags: Sequence[object], file: LoadedFile, line: int) -> list[str]:
+    """An integer is an index into the file's `tag_names`."""
+    names, named = file.tag_names, []
+    # Digits in quotes are indices too, but a lone "0" among names is a slip for the letter.
+    all_digits = all(isinstance(tag, str) and tag.isdecimal() and len(tag) < 10 for tag in tags)
+    for tag in tags:
+        index = int(str(tag)) if all_digits and (names or set(tags) != {"0"}) else tag
+        if isinstance(index, str):
+            named.append(index)
+        elif type(index) is not int:
+            raise file.error(line, f"{excerpt(str(tag))} is not a tag. Write one such as B-PER.")
+        elif not names:
+            remedy = option("tag_names", ["O", "B-PER", "I-PER"])
+            where = "" if command_flags.get() is not None else " to read_corpus"
+            raise file.error(line, f"the tags are numbers. Give their names{where} in order, as in {remedy}.")
+        elif 0 <= index < len(names):
+            named.append(names[index])
+        else:
+            raise file.error(line, f"the tag {index} has no name: there are {len(names)}, numbered from 0.")
+    return named
+
+
 def _sentence(record: Record, file: LoadedFile, line: int) -> Sentence:
-    words, tags = value_of(record, *_TOKEN_KEYS), value_of(record, *_TAG_KEYS)
+    words, tags = value_of(record, *_TOKEN_KEYS), value_of(record, *TAG_KEYS)
     if not isinstance(words, list) or not isinstance(tags, list):
         keys = ", ".join(record) or "none"
         raise file.error(line, f'the record needs a "tokens" list and a "tags" list; its keys are {keys}.')
@@ -35,8 +58,7 @@ def _sentence(record: Record, file: LoadedFile, line: int) -> Sentence:
         raise file.error(
             line, f"there are {len(words)} tokens but {len(tags)} tags. Give each token one tag."
         )
-    if not all(isinstance(tag, str) for tag in tags):
-        raise file.error(line, "the tags are not all strings. Replace numbers by their names, such as B-PER.")
+    tags = named_tags(tags, file, line)
     if not all(type(word) in (str, int) for word in words):
         raise file.error(line, "the tokens are not all strings. Put each in double quotes.")
     if not words:

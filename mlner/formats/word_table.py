@@ -1,5 +1,6 @@
 """CSV with a row for each word: sentence, word, tag."""
 
+import re
 from collections.abc import Sequence
 from unicodedata import normalize
 
@@ -40,6 +41,16 @@ def recognises(file: LoadedFile) -> bool:
     if header.names:
         return not has_tags
     return has_tags and header.separator != "\t" and 2 * sum(len(cells) > 1 for cells in rows) > len(rows)
+
+
+def has_other_columns(file: LoadedFile) -> bool:
+    """Whether a test file is a table, whose rows or header would be taken for tokens."""
+    lines = [line.strip() for line in file.lines if line.strip()][:_ROWS_SAMPLED]
+    header = read_header(file.stream(), _WORD_NAMES, [*_SENTENCE_NAMES, *_TAG_NAMES, "id"])
+    if header.names and header.width > 1:
+        return header.separator != "\t" or header.column(_WORD_NAMES) != 0 or not is_header(header.names)
+    rows = [line for line in lines if "\t" not in line and re.search(r"[\w\"][,;|][^\s\d]", line)]
+    return len(rows) > 1 and 2 * len(rows) > len(lines)
 
 
 def read(file: LoadedFile) -> list[Document]:

@@ -5,7 +5,6 @@ and a checksum of each. Without a record that fits, `resume` tags the posts agai
 and adds nothing until it has reproduced every byte that is there.
 """
 
-import gzip
 import json
 import logging
 import os
@@ -21,7 +20,7 @@ from typing import Any, BinaryIO
 
 from mlner.document import Document
 from mlner.errors import InputError, counted, option
-from mlner.files import write_file
+from mlner.files import compressed, write_file
 
 _SECONDS_BETWEEN_RECORDS = 0.2
 logger = logging.getLogger(__name__)
@@ -73,9 +72,8 @@ class OutputFile:
         self._done = done
 
     def write(self, content: bytes, posts: Sequence[Document]) -> None:
-        if self.path.suffix.lower() == ".gz":
-            # Each batch is a gzip member of its own, so the file is whole after any of them.
-            content = gzip.compress(content, compresslevel=4, mtime=0)
+        # Each batch is compressed by itself, so the file is whole after any of them.
+        content = compressed(content, self.path)
         file, done = self._open(), self._done
         file.seek(done.size)
         known = file.read(max(0, min(len(content), self._compare_to - done.size)))

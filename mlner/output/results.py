@@ -6,10 +6,11 @@ from typing import Any
 
 from mlner.document import Document
 from mlner.files import BYTE_ORDER_MARK, Record, as_json, csv_text, encode, json_lines
+from mlner.output.table_files import TABLE_FORMATS
 from mlner.output.templating import render
 
-OUTPUT_FORMATS = ("jsonl", "csv", "conll", "html", "text")
-FORMAT_BY_SUFFIX = {".html": "html", ".htm": "html", ".csv": "csv", ".conll": "conll"}
+OUTPUT_FORMATS = ("jsonl", "csv", "conll", "html", "text", *TABLE_FORMATS.values())
+FORMAT_BY_SUFFIX = {".html": "html", ".htm": "html", ".csv": "csv", ".conll": "conll", **TABLE_FORMATS}
 _OUR_FIELDS = ("id", "text", "language", "entities")
 
 
@@ -26,28 +27,33 @@ class ResultFormat:
     def header(self) -> bytes:
         if self.name != "csv":
             return encode(render("posts_start.html")) if self.name == "html" else b""
+        return encode(BYTE_ORDER_MARK * self.for_spreadsheet + csv_text([self.column_names()]))
+
+    def column_names(self) -> list[str]:
         others = ["other_fields"] if self.has_other_fields else []
         ours = ["id", "text", "language", *self.labels, "entities"]
-        names = [*ours, *_renamed(dict.fromkeys(self.columns), [*ours, *others]), *others]
-        return encode(BYTE_ORDER_MARK * self.for_spreadsheet + csv_text([names]))
+        return [*ours, *_renamed(dict.fromkeys(self.columns), [*ours, *others]), *others]
 
     def render(self, posts: Iterable[Document]) -> bytes:
         if self.name == "jsonl":
             return encode(json_lines({**post.to_dict(), **_renamed(post.fields or {})} for post in posts))
         if self.name == "csv":
-            return encode(csv_text(map(self._row, posts)))
+            return encode(csv_text(map(_as_text, self.row(post)) for post in posts))
         if self.name == "html":
             return encode(render("posts.html", posts=[(post, _about(post)) for post in posts]))
         if self.name == "conll":
             return encode("".join(map(_conll_sentence, posts)))
         return encode("".join(f"{post.highlighted(color=self.color)}\n" for post in posts))
 
-    def _row(self, post: Document) -> Iterable[str]:
+    def row(self, post: Document) -> list[Any]:
+        """A text or None for each column, but a list for `entities`."""
         fields = dict(post.fields or {})
         names = ["; ".join(e.text for e in post.entities if e.label == label) for label in self.labels]
         row: list[Any] = [post.id, post.text, post.language, *names, [e.to_dict() for e in post.entities]]
-        row += [fields.pop(column, None) for column in self.columns]
-        return map(_as_text, [*row, fields or None] if self.has_other_fields else row)
+        carried = [fields.pop(column, None) for column in self.columns]
+        if self.has_other_fields:
+            carried.append(fields or None)
+        return row + [None if value is None else _as_text(value) for value in carried]
 
 
 def _as_text(value: Any) -> str:

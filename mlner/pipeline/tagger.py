@@ -76,7 +76,7 @@ class Tagger(ABC):
         options = Options(min_score, NameList.of(names, self.labels), rules)
         stream: Any = [posts] if isinstance(posts, str | Mapping | Document) else posts
         if is_one_post(posts):
-            return self.predict_batch(list(as_documents(stream)), options)[0]
+            return self.predict_batch(list(as_documents(stream)) or [Document("")], options)[0]
         if live is None:
             live = length_hint(stream, -1) < 0
         tagged = self.tag_batches(batches(as_documents(stream, on_error), live=live), options, workers)

@@ -1,34 +1,53 @@
 """Which field or column of a record holds its text, id or date, and which are carried through."""
 
-from collections.abc import Collection, Container
+import re
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from mlner.document import Document, Entity
 from mlner.errors import InputError, option
 from mlner.files import Record, look_up, matching
 
 # Best first. A whole text comes before one that may be shortened.
-_SURE_TEXT_NAMES = ("fulltext", "text", "tweettext", "posttext", "rawcontent")
+SURE_TEXT_NAMES = ("fulltext", "text", "tweettext", "posttext", "rawcontent", "textoriginal")
 _LIKELY_TEXT_NAMES = ("tweet", "post", "content", "tweetcontent", "body", "message", "comment", "caption")
-TEXT_NAMES = (*_SURE_TEXT_NAMES, *_LIKELY_TEXT_NAMES, "commenttext", "sentence")
+TEXT_NAMES = (*SURE_TEXT_NAMES, *_LIKELY_TEXT_NAMES, "commenttext", "sentence")
 ID_NAMES = ("idstr", "tweetid", "postid", "statusid", "commentid", "id")
+# Every export's time is given under this name, whatever the export calls it.
+TIME_FIELD = "created_at"
 DATE_NAMES = (
-    "createdat",
-    "date",
-    "datetime",
-    "timestamp",
-    "timestampms",
-    "publishedat",
-    "createdutc",
-    "time",
-)
+    TIME_FIELD, "date", "datetime", "timestamp", "timestampms", "publishedat", "createdutc", "createdtime",
+    "timeparsed", "time",
+)  # fmt: skip
+API_NOTICE, NO_TEXT, SYSTEM_MESSAGE, DELETED = "API notice", "textless post", "system message", "deleted post"
+_EVERY_ITEM = re.compile(r"\[\*?\]|\.\*(?=\.|\Z)|\A\*?\.")
+_INDEX = re.compile(r"\[(\d+)\]")
+
+
+class AmbiguousError(InputError):
+    """A record with two readings. At the start of a file it stops the run, as the rest will be alike."""
+
+
+class Found(NamedTuple):
+    """A post in a source's record, or with `skipped`, the kind of thing that was there instead."""
+
+    record: Record
+    text: Any = ""
+    # The fields that gave the text, which are not carried through.
+    used: tuple[str, ...] = ()
+    id_name: str | None = "id"
+    # Fields to add to the record's own.
+    extra: Record | None = None
+    skipped: str | None = None
 
 
 @dataclass(frozen=True)
 class Fields:
-    """The user's choices. A name left as None is found among the usual ones."""
+    """The user's choices. A name that is left out is found among the usual ones."""
 
-    text: str | None = None
+    # The texts of several fields are joined.
+    text: tuple[str, ...] = ()
     id: str | None = None
     # The fields to put in `Document.fields`; None for all of them.
     keep: tuple[str, ...] | None = None
@@ -38,16 +57,48 @@ class Fields:
     def kept(self, record: Record, used: Container[str | None]) -> dict[str, Any] | None:
         if self.keep is None:
             return {name: value for name, value in record.items() if name not in used} or None
-        return {name: look_up(record, name) for name in self.keep} or None
+        return {name: look_up(record, name) for name in self.keep} if self.keep else None
+
+
+def text_paths(given: str | Sequence[str] | None) -> tuple[str, ...]:
+    """The user's text fields as dotted paths: `items[].text` is `items.text`, and `a[0]` is `a.0`."""
+    names = [given] if isinstance(given, str) else given or ()
+    return tuple(_EVERY_ITEM.sub("", _INDEX.sub(r".\1", name)).removeprefix(".") for name in names if name)
+
+
+def split_names(names: Iterable[str]) -> tuple[str, ...]:
+    """`title,selftext` names two fields, where no field has that name."""
+    return tuple(part.strip() for name in names for part in name.split(","))
 
 
 def text_names(names: Collection[str]) -> list[str]:
     """The fields to try for the text, best first."""
-    sure, found = matching(names, _SURE_TEXT_NAMES), matching(names, TEXT_NAMES)
+    sure, found = matching(names, SURE_TEXT_NAMES), matching(names, TEXT_NAMES)
     if not sure and len(found) > 1:
-        raise InputError(f"the text could be {' or '.join(map(repr, found))}")
+        raise AmbiguousError(f"the text could be {' or '.join(map(repr, found))}")
     return sure or found
+
+
+def joined(texts: Iterable[str | None]) -> str:
+    """Several fields as one post. No entity crosses the line break between two."""
+    return "\n".join(filter(None, texts))
 
 
 def text_field_remedy() -> str:
     return f"Name the text's field or column with {option('text_field')}"
+
+
+def unescape(text: str) -> str:
+    # X and Reddit escape these three only. `html.unescape` would also turn the `&copy=` of a link into ©.
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&") if "&" in text else text
+
+
+def restore_entities(post: Document, language: object, entities: Any) -> None:
+    """Give `post` the results that `mlner predict` wrote for it."""
+    try:
+        post.entities = [
+            Entity(str(e["text"]), str(e["label"]), e["start"], e["end"], float(e["score"])) for e in entities
+        ]
+    except (KeyError, TypeError, ValueError):
+        return
+    post.language = str(language)

@@ -6,13 +6,11 @@ from typing import Any
 
 from mlner.document import Document
 from mlner.errors import DataWarning, InputError
-from mlner.files import OnError
-from mlner.sources import tweets
+from mlner.files import DataLog, OnError
 from mlner.sources.post_fields import Fields
+from mlner.sources.records import RecordReader
 
 Post = str | Mapping[str, Any] | Document
-
-_ALL_FIELDS = Fields()
 
 
 def is_one_post(posts: object) -> bool:
@@ -20,8 +18,11 @@ def is_one_post(posts: object) -> bool:
     if isinstance(posts, str | Document):
         return True
     if isinstance(posts, Mapping):
-        found, _ = tweets.unpack(posts, _ALL_FIELDS)
-        return bool(found) and all(found is not value for value in posts.values())
+        try:
+            found = RecordReader(Fields()).find(posts)
+        except (InputError, RecursionError):
+            return True
+        return len(found) == 1 and any(found[0].record is record for record in (posts, *posts.values()))
     if hasattr(posts, "columns"):
         raise InputError('A table is not a list of posts. Pass table["text"] or table.to_dict("records").')
     if isinstance(posts, bytes) or not isinstance(posts, Iterable):
@@ -33,8 +34,8 @@ def is_one_post(posts: object) -> bool:
 
 
 def as_documents(posts: Iterable[Post], on_error: OnError | None = None) -> Iterator[Document]:
-    """A Document for each post, and for each tweet of a page. A missing value is an empty post."""
-    notices = 0
+    """A Document for each post, and for each post of a page or export. A missing value is an empty post."""
+    reader, log = RecordReader(Fields()), DataLog()
     for number, post in enumerate(posts, 1):
         if isinstance(post, str):
             yield Document(post)
@@ -43,18 +44,18 @@ def as_documents(posts: Iterable[Post], on_error: OnError | None = None) -> Iter
         elif _is_missing(post):
             yield Document("")
         else:
-            found = tweets.posts_in(post, _ALL_FIELDS)
-            notices += not found
-            for document in found:
+            for document in reader.read(post):
                 if isinstance(document, Document):
                     yield document
+                elif isinstance(document, str):
+                    log.skipped[document] += 1
                 elif on_error:
                     on_error(InputError(f"Post {number}: {document}."))
                 else:
                     remedy = 'Pass texts or dicts with a "text", or on_error=print to skip bad ones.'
                     raise InputError(f"Post {number}: {document}. {remedy}")
-    if notices:
-        warnings.warn(f"API notices skipped, as they hold no post: {notices:,}.", DataWarning, stacklevel=2)
+    if log.skipped:
+        warnings.warn(f"Skipped {log.skips()}.", DataWarning, stacklevel=2)
 
 
 def _is_missing(value: object) -> bool:

@@ -7,8 +7,8 @@ import mlner
 
 def test_the_command_names_flags_and_the_library_keywords(cli):
     Path("in.csv").write_text("a,b\n1,2\n")
-    assert "--text-field, or pass --input-format text" in cli("predict", "in.csv").err
-    with pytest.raises(mlner.InputError, match="text_field=, or pass format='text'"):
+    assert "--no-header, or pass --input-format text" in cli("predict", "in.csv").err
+    with pytest.raises(mlner.InputError, match="header=False, or pass format='text'"):
         list(mlner.read_posts("in.csv"))
 
 

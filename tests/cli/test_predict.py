@@ -42,7 +42,10 @@ def test_notices_and_empty_rows_are_counted_but_only_bad_records_fail(cli):
     Path("in").write_text(lines)
     result = cli("predict", "in")
     assert (result.status, len(result.rows)) == (0, 3)
-    assert result.err == "mlner: 3 posts, 2 entities; skipped 1 API notice, 1 empty row.\n"
+    assert result.err.splitlines() == [
+        "mlner: reading in as json.",
+        "mlner: 3 posts, 2 entities; skipped 1 API notice, 1 empty row.",
+    ]
     Path("in").write_text("{oops\n".join([lines, '{"text": "b"}']))
     result = cli("predict", "in")
     assert (result.status, len(result.rows)) == (1, 4)

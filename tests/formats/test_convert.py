@@ -50,13 +50,15 @@ def content(corpus):
 
 
 @pytest.mark.filterwarnings("ignore:.*predictions were read")
-@pytest.mark.parametrize("format", ["conll", "conllu", "csv", "jsonl", "tokens", "label-studio", "cmee-il"])
+@pytest.mark.parametrize(
+    "format", ["conll", "conllu", "csv", "jsonl", "tokens", "label-studio", "doccano", "cmee-il"]
+)
 @given(corpus=st.lists(documents(), max_size=3), scheme=st.sampled_from(["BIO", "BIOE", "BIOES"]))
 def test_what_is_written_reads_back(tmp_path_factory, format, corpus, scheme):
     corpus = [*corpus, Document.from_tokens(["Ravi", "aaya"], [Span(0, 1, "PER")])]
     path = tmp_path_factory.getbasetemp() / f"round-trip-{format}.gz"
     paths = write_corpus(corpus, path, format=format, scheme=scheme, overwrite=True)
-    assert content(read_corpus(paths)) == content(corpus)
+    assert content(read_corpus(paths, format=format if format == "doccano" else None)) == content(corpus)
 
 
 @pytest.mark.parametrize(

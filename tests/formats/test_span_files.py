@@ -66,7 +66,10 @@ def test_a_bad_record_is_named(saved, line, message):
         read_corpus(saved(f"{good}\n\n{line}\n{good}\n"))
 
 
-@pytest.mark.parametrize(("tags", "message"), [([0, 1], "Replace numbers"), (["O"], "2 tokens but 1 tags")])
+@pytest.mark.parametrize(
+    ("tags", "message"),
+    [([0, 1], "to read_corpus in order, as in tag_names="), (["O"], "2 tokens but 1 tags")],
+)
 def test_bad_tag_lists_are_named(saved, tags, message):
     with pytest.raises(InputError, match=message):
         read_corpus(saved({"tokens": ["ek", "do"], "ner_tags": tags}))

@@ -33,7 +33,7 @@ def test_a_tweet_gives_a_document_and_a_page_gives_many(tagger):
 
 
 def test_notices_are_counted_in_one_warning(tagger):
-    with pytest.warns(DataWarning, match="notices.*: 2"):
+    with pytest.warns(DataWarning, match="2 API notices"):
         posts = list(mlner.predict([{"limit": {"track": 4}}, "Pune", {"delete": {}}], model=tagger))
     assert [post.text for post in posts] == ["Pune"]
 

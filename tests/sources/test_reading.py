@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import mlner
 from mlner import InputError
-from mlner.files import DataLog, json_records, opening
-from mlner.sources.post_fields import Fields
-from mlner.sources.reading import read_files
+from mlner.files import DataLog, json_records, text_file
+from mlner.sources.post_fields import Fields, text_paths
+from mlner.sources.reading import PostReader
 
 reusing_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 WHOLE = "kal Pune mein baarish thi aur Goa mein dhoop"
@@ -23,10 +23,12 @@ def read(tmp_path, monkeypatch):
     """The (id, text) of each post in a file with this content, and the reports of bad records."""
     monkeypatch.chdir(tmp_path)
 
-    def read(content, name="in", format=None, encoding="utf-8", **fields):
+    def read(content, name="in", format=None, encoding="utf-8", text=None, id=None):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         errors = []
-        posts = read_files([name], Fields(**fields), DataLog(errors.append), format, encoding)
+        posts = PostReader(Fields(text_paths(text), id), DataLog(errors.append), format, encoding).read(
+            [name]
+        )
         return [(post.id, post.text) for post in posts], list(map(str, errors))
 
     return read
@@ -100,7 +102,7 @@ TEXTS = st.lists(st.text('ab क"\\{}[],;\t\n\r\u2028😀', max_size=30), min_si
 @reusing_fixtures
 @given(TEXTS, st.sampled_from(LAYOUTS), st.integers(16, 60), st.booleans())
 def test_every_json_layout_gives_the_same_posts(read, monkeypatch, texts, layout, piece, zipped):
-    monkeypatch.setattr(opening, "_CHUNK_SIZE", piece)
+    monkeypatch.setattr(text_file, "_CHUNK_SIZE", piece)
     records = [{"id": number, "text": text, "user": {"tags": [text]}} for number, text in enumerate(texts)]
     content = layout(records).encode()
     expected = [(str(number), text) for number, text in enumerate(texts)]
@@ -144,8 +146,8 @@ def test_a_bad_record_is_reported_and_the_rest_are_read(read, name, content, lin
 
 @pytest.mark.parametrize("layout", LAYOUTS[:3])
 def test_an_oversized_record_is_read_past(read, monkeypatch, layout):
-    monkeypatch.setattr(opening, "_CHUNK_SIZE", 50)
-    for module in (opening, json_records):
+    monkeypatch.setattr(text_file, "_CHUNK_SIZE", 50)
+    for module in (text_file, json_records):
         monkeypatch.setattr(module, "MAX_RECORD_LENGTH", 200)
     posts, (error,) = read(layout([{"text": "Pune"}, {"text": '}\\"' * 300}, {"text": "Agra"}]))
     assert posts == [(None, "Pune"), (None, "Agra")]
@@ -186,7 +188,7 @@ def test_columns_by_option(read):
         ("nr,words\n7,Goa\n", "text_field="),
         ("tweet,comment\nGoa,Diu\n", "'tweet' or 'comment'"),
         ("id,text\n".encode("utf-16"), "encoding='utf-16'"),
-        (b"PK\x03\x04sheet", "CSV UTF-8"),
+        (b"PK\x03\x04sheet", "cannot be read as a zip archive or workbook"),
     ],
 )
 def test_an_unusable_file_names_the_remedy(read, content, advice):

@@ -14,15 +14,18 @@ from mlner.files import Repair
 from mlner.formats.corpus import Source, read_with_repairs
 
 
-def check(data: Source | Mapping[str, Source], *, limit: int | None = 20) -> CheckReport:
+def check(
+    data: Source | Mapping[str, Source], *, limit: int | None = 20, tag_names: Sequence[str] | None = None
+) -> CheckReport:
     """Look for mistakes in labelled data, as a CheckReport: `print(check(["train.conll", "dev.conll"]))`.
 
     `data` is files, each a split, or a mapping such as {"train": ..., "dev": ...}. The report holds every
     finding and prints `limit` of each kind, or all for None. A row that cannot be read raises InputError.
+    `tag_names` name integer tags, as for `read_corpus`.
     """
     if limit is not None:
         check_minimum("limit", limit, 1)
-    splits, broken = _read_splits(data)
+    splits, broken = _read_splits(data, tag_names)
     copies = {name: _copies(documents) for name, documents in splits.items()}
     duplicates = [
         Duplicate(name, posts, labels_differ=len({_labelling(post) for post in posts}) > 1)
@@ -52,15 +55,17 @@ def check(data: Source | Mapping[str, Source], *, limit: int | None = 20) -> Che
     )
 
 
-def _read_splits(data: Source | Mapping[str, Source]) -> tuple[dict[str, list[Document]], list[Repair]]:
+def _read_splits(
+    data: Source | Mapping[str, Source], tag_names: Sequence[str] | None
+) -> tuple[dict[str, list[Document]], list[Repair]]:
     splits: dict[str, list[Document]] = {}
     broken: list[Repair] = []
     if isinstance(data, Mapping):
         for name, source in data.items():
-            splits[name], repairs = read_with_repairs(source)
+            splits[name], repairs = read_with_repairs(source, tag_names=tag_names)
             broken += repairs
     else:
-        documents, broken = read_with_repairs(data)
+        documents, broken = read_with_repairs(data, tag_names=tag_names)
         splits = by_file(documents)
     if not any(splits.values()):
         raise InputError("There are no posts to check. Give labelled files or Documents.")

@@ -1,0 +1,103 @@
+"""Excel workbooks and Parquet files, written a batch of rows at a time. Each appears only when whole."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from mlner.document import Entity
+from mlner.errors import InputError, excerpt, needs_extra
+from mlner.files import PARQUET, WORKBOOK, as_json, encode, replacing
+
+TABLE_FORMATS = {".xlsx": WORKBOOK, ".parquet": PARQUET}
+_MAX_SHEET_ROWS, _MAX_SHEET_COLUMNS, _MAX_CELL_LENGTH = 1_048_576, 16_384, 32_767
+_WIDE_COLUMNS = {"text": 60, "id": 21}
+
+Rows = Sequence[Sequence[Any]]
+
+
+def write_table(path: Path, format: str, names: Sequence[str], batches: Iterable[Rows]) -> None:
+    """Write rows of texts and Nones. A column may also hold whole numbers, or `entities` their lists."""
+    with replacing(path) as unfinished:
+        (_write_parquet if format == PARQUET else _write_workbook)(unfinished, names, batches)
+
+
+def _valid(value: Any) -> Any:
+    """Neither format can hold half an emoji."""
+    if isinstance(value, list):
+        return [{name: _valid(item) for name, item in entity.items()} for entity in value]
+    return encode(value).decode() if isinstance(value, str) and not value.isascii() else value
+
+
+def _write_parquet(path: Path, names: Sequence[str], batches: Iterable[Rows]) -> None:
+    with needs_extra("parquet", "Writing Parquet"):
+        import pyarrow
+        from pyarrow import parquet
+
+    def type_of(value: Any) -> Any:
+        if isinstance(value, list):
+            example = Entity("Goa", "LOC", 0, 3).to_dict()
+            return pyarrow.list_(pyarrow.struct([(name, type_of(item)) for name, item in example.items()]))
+        return {int: pyarrow.int64(), float: pyarrow.float64()}.get(type(value), pyarrow.string())
+
+    filled: Iterator[Rows] = filter(None, batches)
+    rows = next(filled, None)
+    first = rows[0] if rows else [[] if name == "entities" else None for name in names]
+    schema = pyarrow.schema(
+        [(_valid(name), type_of(value)) for name, value in zip(names, first, strict=True)]
+    )
+    with parquet.ParquetWriter(path, schema) as writer:
+        while rows:
+            columns = [[_valid(value) for value in column] for column in zip(*rows, strict=True)]
+            writer.write_table(pyarrow.table(columns, schema=schema))
+            rows = next(filled, None)
+
+
+def _write_workbook(path: Path, names: Sequence[str], batches: Iterable[Rows]) -> None:
+    from tempfile import TemporaryDirectory
+
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    if len(names) > _MAX_SHEET_COLUMNS:
+        raise InputError(f"A sheet holds {_MAX_SHEET_COLUMNS:,} columns. Keep fewer fields, or write .jsonl.")
+    with TemporaryDirectory() as scratch:
+        book = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        sheet, number = _new_sheet(book, names), 1
+        for rows in batches:
+            for row in rows:
+                if number == _MAX_SHEET_ROWS:
+                    sheet, number = _new_sheet(book, names), 1
+                _write_row(sheet, number, row)
+                number += 1
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+
+def _new_sheet(book: Any, names: Sequence[str]) -> Any:
+    sheet = book.add_worksheet()
+    sheet.freeze_panes(1, 0)
+    for column, name in enumerate(names):
+        sheet.set_column(column, column, _WIDE_COLUMNS.get(name, 16))
+    _write_row(sheet, 0, names)
+    return sheet
+
+
+def _write_row(sheet: Any, number: int, row: Sequence[Any]) -> None:
+    """Text is written as text, so that no post runs as a formula and no id is rounded."""
+    for column, value in enumerate(row):
+        if isinstance(value, int):
+            sheet.write_number(number, column, value)
+            continue
+        text = _valid(as_json(value) if isinstance(value, list) else value or "")
+        if len(text) > _MAX_CELL_LENGTH // 2 and len(text.encode("utf-16-le")) > 2 * _MAX_CELL_LENGTH:
+            raise InputError(
+                f"{excerpt(text)} is over the {_MAX_CELL_LENGTH:,} characters that an Excel cell holds. "
+                "Write .csv, .jsonl or .parquet instead."
+            )
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter would take it for its own markup.
+            sheet.write_rich_string(number, column, text[0], text[1], text[2:])
+        elif text:
+            sheet.write_string(number, column, text)

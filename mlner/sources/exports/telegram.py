@@ -1,0 +1,61 @@
+"""Telegram Desktop's JSON export, of one chat or of a whole account."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timezone
+from typing import Any
+
+from mlner.files import Record, look_up, objects_in
+from mlner.sources.post_dates import time_field
+from mlner.sources.post_fields import NO_TEXT, TIME_FIELD, Found
+
+NAME = "telegram"
+SIGNATURES = [
+    {"type", "id", "messages"},
+    {"chats"},
+    {"left_chats"},
+    *({"type", "date", "text", key} for key in ("text_entities", "from", "from_id", "actor")),
+]
+TEXT_FIELDS = ("text", "messages.text")
+_CHAT_TYPES = (
+    "saved_messages", "replies", "verification_codes", "personal_chat", "bot_chat", "private_group",
+    "private_supergroup", "public_supergroup", "private_channel", "public_channel",
+)  # fmt: skip
+
+
+def recognises(record: Record) -> bool:
+    if "messages" in record:
+        return record.get("type") in _CHAT_TYPES
+    if "text" in record:
+        return record.get("type") in ("message", "service")
+    return any(isinstance(look_up(record, f"{key}.list"), list) for key in ("chats", "left_chats"))
+
+
+def posts(record: Record) -> Iterator[Found]:
+    chats = [chat for key in ("chats", "left_chats") for chat in objects_in(look_up(record, f"{key}.list"))]
+    if "messages" in record:
+        chats = [dict(record)]
+    elif "chats" not in record and "left_chats" not in record:
+        yield _post(record, {})
+    for chat in chats:
+        for message in objects_in(chat.get("messages")):
+            yield _post(message, {"chat": chat.get("name"), "chat_id": chat.get("id")})
+
+
+def _post(message: Record, chat: Record) -> Found:
+    if message.get("type") == "service":
+        return Found(message, skipped="service message")
+    text = message.get("text")
+    if isinstance(text, list):
+        text = "".join(str(part.get("text", "") if isinstance(part, dict) else part) for part in text)
+    skipped = NO_TEXT if text == "" else None
+    return Found(message, text, ("text", "text_entities"), "id", {**chat, **_time(message)}, skipped)
+
+
+def _time(message: Record) -> dict[str, Any]:
+    """`date` is the exporting computer's local time. With `date_unixtime`, it gives that zone too."""
+    with suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
+        local = datetime.fromisoformat(message["date"]).replace(tzinfo=UTC)
+        offset = local - datetime.fromtimestamp(int(message["date_unixtime"]), UTC)
+        return {TIME_FIELD: local.replace(tzinfo=timezone(offset)).isoformat()}
+    return time_field(message.get("date"))

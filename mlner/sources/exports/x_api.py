@@ -1,0 +1,82 @@
+"""X API v1.1 and v2: tweets, pages of them, and twarc's lines, flattened or not."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from mlner.files import Record, look_up, matching, objects_in
+from mlner.sources.post_fields import ID_NAMES, Found, unescape
+
+NAME = "x"
+_TWEET_KEYS = (
+    "id_str", "note_tweet", "extended_tweet", "retweeted_status", "referenced_tweets",
+    "edit_history_tweet_ids", "conversation_id", "withheld", "__twarc",
+)  # fmt: skip
+SIGNATURES = [
+    *({text, key} for text in ("text", "full_text") for key in _TWEET_KEYS),
+    *({"data", key} for key in ("includes", "matching_rules", "__twarc")),
+    {"statuses", "search_metadata"},
+]
+TEXT_FIELDS = ("text", "full_text", "data.text")
+WITHHELD = "withheld-tweet notice"
+_RETWEET_PREFIX = re.compile(r"RT @\w+: ")
+# What X puts in the place of a tweet that it does not show.
+_NOTICE = re.compile(
+    r"(?:RT @\w+: )?(?:@?\w+['’]s account|This (?:Tweet|Post)(?: from @\w+)?) "
+    r"(?:has been withheld (?:in|due to) .{1,300}Learn more\b.{0,60}"
+    r"|is temporarily unavailable(?: because it violates the \w+ Media Policy)?\.(?: Learn more\.)?)",
+    re.IGNORECASE,
+)
+
+
+def recognises(record: Record) -> bool:
+    """Another API may have `data` and `includes` too, with its text under another name."""
+    tweets = record.get("data", record) if record.keys().isdisjoint(TEXT_FIELDS) else record
+    first = next(iter(tweets), None) if isinstance(tweets, list) else tweets
+    return "statuses" in record or (isinstance(first, Mapping) and not first.keys().isdisjoint(TEXT_FIELDS))
+
+
+def posts(record: Record) -> Iterator[Found]:
+    if "text" in record or "full_text" in record:
+        yield tweet_post(record, {})
+        return
+    tweets = record.get("data", record.get("statuses", record.get("tweet", record)))
+    included = {str(tweet.get("id")): tweet for tweet in objects_in(look_up(record, "includes.tweets"))}
+    for tweet in tweets if isinstance(tweets, list) else [tweets]:
+        yield tweet_post(tweet if isinstance(tweet, Mapping) else {"text": tweet}, included)
+
+
+def tweet_post(tweet: Record, included: Mapping[str, Record]) -> Found:
+    """A retweet keeps its id, and its text is `RT @user: ` and the whole of the tweet that it repeats."""
+    name = "full_text" if tweet.get("full_text") else "text"
+    text = _long_text(tweet)
+    if not isinstance(text, str):
+        return Found(tweet, text, (name,))
+    original = _retweeted(tweet, included)
+    if original and isinstance(whole := _long_text(original), str) and whole:
+        prefix = _RETWEET_PREFIX.match(text)
+        text = prefix[0] + whole if prefix else whole
+    id_name = "id_str" if "id_str" in tweet else next(iter(matching(tweet, ID_NAMES)), None)
+    return Found(tweet, unescape(text), (name,), id_name, None, WITHHELD if is_notice(text) else None)
+
+
+def is_notice(text: str) -> bool:
+    return ("withheld" in text or "unavailable" in text) and _NOTICE.fullmatch(text) is not None
+
+
+def _long_text(tweet: Record) -> Any:
+    if "note_tweet" in tweet or "extended_tweet" in tweet:
+        for path in ("note_tweet.text", "note_tweet", "extended_tweet.full_text"):
+            if isinstance(text := look_up(tweet, path), str) and text:
+                return text
+    return tweet.get("full_text") or tweet.get("text")
+
+
+def _retweeted(tweet: Record, included: Mapping[str, Record]) -> Record | None:
+    if isinstance(original := tweet.get("retweeted_status"), dict):
+        return original
+    for reference in objects_in(tweet.get("referenced_tweets")):
+        if reference.get("type") == "retweeted":
+            # twarc's flattened lines put the tweet itself in the reference.
+            return included.get(str(reference.get("id")), reference)
+    return None

@@ -1,0 +1,72 @@
+"""YouTube comments and their replies, from the Data API, yt-dlp or youtube-comment-downloader."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from mlner.files import Record, look_up, objects_in
+from mlner.sources.post_dates import time_field
+from mlner.sources.post_fields import Found
+
+NAME = "youtube"
+SIGNATURES = [
+    {"kind", "items"},
+    {"snippet"},
+    {"cid", "text"},
+    {"extractor", "webpage_url"},
+    {"comments", "id", "title"},
+]
+TEXT_FIELDS = ("text", "comments.text", "textOriginal", "textDisplay")
+_TEXTS = ("textOriginal", "textDisplay")
+_MARKUP = re.compile(r"</?(?:a|b|i|s|del|strike)(?: href=[^<>]*)?>")
+
+
+def recognises(record: Record) -> bool:
+    if "snippet" in record:
+        snippet = record["snippet"]
+        return isinstance(snippet, dict) and any(key in snippet for key in ("topLevelComment", *_TEXTS))
+    if "items" in record:
+        return str(record.get("kind")).startswith("youtube#comment")
+    if "cid" in record or "extractor" in record:
+        return True
+    # A blog post has a title and comments too, but also a text of its own.
+    comments = objects_in(record.get("comments"))
+    return bool(comments) and "text" in comments[0] and record.keys().isdisjoint(("text", "body", "content"))
+
+
+def posts(record: Record) -> Iterator[Found]:
+    if "items" in record:
+        for item in objects_in(record["items"]):
+            yield from _api_comments(item)
+    elif "snippet" in record:
+        yield from _api_comments(record)
+    elif "cid" in record:
+        # Its `time` is in words, such as "2 days ago".
+        yield Found(record, record.get("text"), ("text",), "cid", time_field(record.get("time_parsed")))
+    elif "text" in record:
+        yield _yt_dlp_comment(record, {})
+    else:
+        for video in objects_in(record.get("entries")) or [dict(record)]:
+            comments = objects_in(video.get("comments"))
+            for comment in comments:
+                yield _yt_dlp_comment(comment, {"video_id": video.get("id")})
+            if not comments:
+                yield Found(video, skipped="commentless video")
+
+
+def _yt_dlp_comment(comment: Record, video: Record) -> Found:
+    id_name = "cid" if "cid" in comment else "id"
+    time = time_field(comment.get("timestamp", comment.get("time_parsed")))
+    return Found(comment, comment.get("text"), ("text",), id_name, {**video, **time})
+
+
+def _api_comments(resource: Record) -> Iterator[Found]:
+    top = look_up(resource, "snippet.topLevelComment")
+    first = top if isinstance(top, dict) else resource
+    for comment in [first, *objects_in(look_up(resource, "replies.comments"))]:
+        snippet = comment["snippet"] if isinstance(comment.get("snippet"), dict) else {}
+        text = snippet.get("textOriginal")
+        if text is None and isinstance(shown := snippet.get("textDisplay"), str):
+            text = html.unescape(_MARKUP.sub("", re.sub(r"<br ?/?>", "\n", shown)))
+        extra = {**snippet, **time_field(snippet.get("publishedAt"))}
+        yield Found(comment, text, (*_TEXTS, "snippet"), "id", extra)

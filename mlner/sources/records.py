@@ -1,0 +1,165 @@
+"""One record, from JSON, a table or Python, to its posts: by its source's module, or else by field names."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from mlner.document import Document
+from mlner.errors import InputError
+from mlner.files import Record, as_id, look_up, matching
+from mlner.sources import wrappers
+from mlner.sources.exports import meta, reddit, telegram, twarc_csv, x_api, youtube
+from mlner.sources.post_fields import (
+    API_NOTICE,
+    ID_NAMES,
+    SURE_TEXT_NAMES,
+    TEXT_NAMES,
+    Fields,
+    Found,
+    joined,
+    restore_entities,
+    split_names,
+    text_names,
+    unescape,
+)
+
+RECORD_SOURCES = {source.NAME: source for source in (twarc_csv, x_api, youtube, reddit, telegram, meta)}
+GENERAL = "json"
+# A dict is named first because that check is the quicker one.
+_OBJECT = (dict, Mapping)
+
+# A post, the kind of thing that was skipped, or what is wrong.
+Outcome = Document | str | InputError
+
+
+class _Shape(NamedTuple):
+    """What follows from a record's keys alone, which most records of a file share."""
+
+    sources: list[ModuleType]
+    id_name: str | None
+    # Set when the record can only be a post.
+    text_name: str | None
+
+
+@lru_cache(maxsize=1024)
+def _shape(keys: tuple[str, ...]) -> _Shape:
+    names = set(keys)
+    sources = [s for s in RECORD_SOURCES.values() if any(wanted <= names for wanted in s.SIGNATURES)]
+    sure = matching(keys, SURE_TEXT_NAMES)
+    is_plain = len(sure) == 1 and wrappers.PAGE_KEYS.isdisjoint(names)
+    return _Shape(sources, next(iter(matching(keys, ID_NAMES)), None), sure[0] if is_plain else None)
+
+
+class RecordReader:
+    """Reads records as the user's `fields` say. `source` is the name of the last one's source."""
+
+    def __init__(self, fields: Fields, source: str | None = None) -> None:
+        self.fields, self.source = fields, GENERAL
+        self._named_source = RECORD_SOURCES.get(source or "")
+
+    def read(self, record: Any) -> list[Outcome]:
+        try:
+            return [self.outcome(found) for found in self.find(record)] or [API_NOTICE]
+        except InputError as error:
+            return [error]
+        except RecursionError:
+            return [InputError("the record is nested too deeply")]
+
+    def find(self, record: Any) -> list[Found]:
+        if not isinstance(record, _OBJECT):
+            return [Found({}, record, id_name=None)]
+        shape = _shape(tuple(record))
+        source = self._named_source or (_source_of(record, shape) if shape.sources else None)
+        self.source = source.NAME if source else GENERAL
+        if self.fields.text and not (source and self._names_own_text(source)):
+            if found := list(self._named_texts(record)):
+                self.source = GENERAL
+                return found
+            if source:
+                return [self._renamed(post) for post in source.posts(record)]
+        elif source:
+            return list(source.posts(record))
+        elif shape.text_name:
+            return [_general_post(record, shape.text_name, shape.id_name)]
+        items = wrappers.unwrap(record, self._is_post)
+        if items is not None:
+            return [found for item in items for found in self.find(item)]
+        names = self.fields.text or text_names(record) or ["text"]
+        name = next((name for name in names if record.get(name)), names[0])
+        return [_general_post(record, name, shape.id_name)]
+
+    def outcome(self, found: Found) -> Outcome:
+        record, text, used, id_name, extra, skipped = found
+        if skipped:
+            return skipped
+        if not isinstance(text, str):
+            if not (isinstance(text, float) and text != text):
+                return _no_text(found)
+            text = ""
+        fields = self.fields
+        if extra:
+            record = {**record, **extra}
+        id_name = fields.id or id_name
+        post_id = as_id(look_up(record, id_name)) if id_name else None
+        post = Document(text, [], post_id, None, fields.kept(record, (*used, id_name)))
+        if fields.reuse_entities and "language" in record and isinstance(record.get("entities"), list):
+            restore_entities(post, record["language"], record["entities"])
+        return post
+
+    def _names_own_text(self, source: ModuleType) -> bool:
+        return len(self.fields.text) == 1 and self.fields.text[0] in source.TEXT_FIELDS
+
+    def _is_post(self, record: Record) -> bool:
+        if self.fields.text:
+            return any(look_up(record, path) is not None for path in split_names(self.fields.text))
+        has_text = any(isinstance(record[name], str) for name in matching(record, TEXT_NAMES))
+        return has_text or _source_of(record, _shape(tuple(record))) is not None
+
+    def _named_texts(self, record: Record) -> Iterator[Found]:
+        """Nothing, if the record has none of the fields that the user named."""
+        paths = self.fields.text
+        if "," in paths[0] and look_up(record, paths[0]) is None:
+            paths = split_names(paths)
+        for item, rest in wrappers.reach(record, paths):
+            texts = [text for path in rest if (text := look_up(item, path)) is not None]
+            id_name = _shape(tuple(item)).id_name
+            if rest in (("text",), ("full_text",)) and texts:
+                yield _general_post(item, rest[0], id_name)
+            elif texts:
+                invalid = [text for text in texts if not isinstance(text, str)]
+                yield Found(item, invalid[0] if invalid else joined(texts), rest, id_name)
+            elif item is not record:
+                yield Found(item, None, rest)
+
+    def _renamed(self, post: Found) -> Found:
+        """A source's post, with the text that the user named in place of its own."""
+        record = {**post.record, **(post.extra or {})}
+        named = next(self._named_texts(record), Found(record, None, self.fields.text))
+        return post if post.skipped else post._replace(text=named.text, used=named.used)
+
+
+def _source_of(record: Record, shape: _Shape) -> ModuleType | None:
+    # A tagged post may carry a source's fields, but its text must stay as its offsets count it.
+    if isinstance(record.get("entities"), list):
+        return None
+    return next((source for source in shape.sources if source.recognises(record)), None)
+
+
+def _general_post(record: Record, name: str, id_name: str | None) -> Found:
+    """Most such records are tweets cut down to a few fields, so X's escapes and notices apply."""
+    text, skipped = record[name] if name in record else look_up(record, name), None
+    # A list of entities holds offsets into the text, which must then stay as it is.
+    if isinstance(text, str) and not isinstance(record.get("entities"), list):
+        text, skipped = unescape(text), x_api.WITHHELD if x_api.is_notice(text) else None
+    return Found(record, text, (name,), id_name, None, skipped)
+
+
+def _no_text(found: Found) -> InputError:
+    shown = repr(found.text)[:40]
+    if not found.used:
+        return InputError(f"a post is a text or an object with a text, not {shown}")
+    name = found.used[0]
+    if found.text is not None or name in found.record:
+        return InputError(f"its {name!r} is {shown}, not a text")
+    return InputError(f"no {name!r} among its fields ({', '.join(map(str, found.record))[:120] or 'none'})")

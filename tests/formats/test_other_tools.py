@@ -1,0 +1,93 @@
+"""Labelled files as Label Studio, Stanza, Hugging Face and doccano write them."""
+
+import json
+from pathlib import Path
+from types import SimpleNamespace
+
+import pyarrow
+import pytest
+from pyarrow import parquet
+
+import mlner
+from mlner import InputError, read_corpus, write_corpus
+
+NAMES = ["O", "B-PER", "I-PER", "B-LOC"]
+ROHIT = [[("Rohit Sharma", "PER"), ("Pune", "LOC")]]
+
+
+def found(documents):
+    return [[(entity.text, entity.label) for entity in document.entities] for document in documents]
+
+
+def test_json_min_gives_each_annotated_task_once(inputs, write):
+    text = (inputs / "label-studio-json-min.json").read_text()
+    for content in (text, text.replace('"label":', '"ner":')):
+        documents = read_corpus(write("export.json", content))
+        assert [document.id for document in documents] == ["1", "4", "5"]
+        assert found(documents) == [
+            [("Virat Kohli", "PER"), ("Mumbai", "LOC")],
+            [],
+            [("Dhoni", "PER"), ("Ranchi", "LOC")],
+        ]
+
+
+def test_a_tag_on_a_multiword_token(inputs):
+    assert found(read_corpus(inputs / "stanza-mwt.conllu")) == [[("Vijay", "PER"), ("சென்னையிலும்", "LOC")]]
+
+
+def test_conllu_keeps_the_spacing(tmp_path, posts):
+    documents = posts("([Goa LOC]), [Asha Rao PER]!")
+    [path] = write_corpus(documents, tmp_path / "out.conllu")
+    assert "NER=B-LOC|SpaceAfter=No" in path.read_text()
+    assert [(post.text, post.entities) for post in read_corpus(path)] == [
+        (documents[0].text, documents[0].entities)
+    ]
+
+
+def test_integer_tags_take_their_names_from_an_option(cli, inputs):
+    path = str(inputs / "hf-classlabel.jsonl")
+    assert found(read_corpus(path, tag_names=NAMES)) == ROHIT
+    assert "--tag-names O,B-PER" in cli("convert", path).err
+    assert "Pune\tB-LOC" in cli("convert", path, "--tag-names", ",".join(NAMES), "--to", "conll").out
+    assert cli("check", path, "--tag-names", ",".join(NAMES)).status == 0
+    with pytest.raises(InputError, match="the tag 3 has no name"):
+        read_corpus(path, tag_names=NAMES[:3])
+
+
+def test_integer_tags_take_their_names_from_features(inputs, tmp_path):
+    rows = [json.loads((inputs / "hf-classlabel.jsonl").read_text())]
+    features = {"ner_tags": SimpleNamespace(feature=SimpleNamespace(names=NAMES))}
+    assert found(read_corpus(type("Dataset", (list,), {"features": features})(rows))) == ROHIT
+    info = {"info": {"features": {"ner_tags": {"feature": {"names": NAMES}, "_type": "Sequence"}}}}
+    table = pyarrow.Table.from_pylist(rows, metadata={"huggingface": json.dumps(info)})
+    parquet.write_table(table, tmp_path / "train.parquet")
+    assert found(read_corpus(tmp_path / "train.parquet")) == ROHIT
+
+
+def test_doccano_s_offsets(inputs, write):
+    assert found(read_corpus(inputs / "doccano-emoji.jsonl")) == [[("Goa", "LOC")], [("Rohit", "PER")]]
+    unclear = write("one.jsonl", (inputs / "doccano-emoji.jsonl").read_text().splitlines()[0])
+    with pytest.raises(InputError, match=r"one.jsonl:1: .*UTF-16 offsets"):
+        read_corpus(unclear)
+    assert found(read_corpus(unclear, format="doccano")) == [[("Goa", "LOC")]]
+    assert found(read_corpus(unclear, format="jsonl")) == [[("aur", "LOC")]]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"id": 1, "data": "😀 Goa chalo", "label": [[3, 6, "LOC"]]},
+        {"text": "😀 Goa chalo", "label": [[2, 5, "LOC"]]},
+        {"text": "😀 Goa chalo", "entities": [{"start_offset": 3, "end_offset": 6, "label": "LOC"}]},
+    ],
+)
+def test_doccano_s_layouts(write, record):
+    assert found(read_corpus(write("in.jsonl", json.dumps(record)))) == [[("Goa", "LOC")]]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_table_is_no_test_file(inputs, write, tagger, separator):
+    path = write("test.csv", (inputs / "submit-table.csv").read_text().replace(",", separator))
+    with pytest.raises(InputError, match="is a table"):
+        mlner.submit("conll", path, output="run.txt", model=tagger)
+    assert not Path("run.txt").exists()

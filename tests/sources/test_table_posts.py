@@ -1,0 +1,124 @@
+import csv
+import io
+import sys
+from datetime import datetime
+from pathlib import Path
+
+import openpyxl
+import pytest
+from pyarrow import parquet
+
+import mlner
+from mlner import DataWarning, InputError
+from mlner.files import compressed
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1,kal Pune gaye\n2,Goa chalo\n",
+        "1,tweet,kal Pune gaye\n2,reply,Goa chalo\n",
+        "asha,text,kal Pune gaye\nravi,text,Goa chalo\n",
+        "who,kind,words\nasha,tweet,Pune\n",
+        "kal Pune gaye\ncomment\nGoa chalo\n",
+    ],
+)
+def test_a_row_of_data_is_never_a_header(export, content):
+    with pytest.raises(InputError, match=r"text_field=.*header=False"):
+        export(content, "in.csv")
+
+
+def test_columns_by_number_and_joined(export):
+    assert export('1;"Pune; kal"\n2;Goa\n', text_field="2", header=False).texts == ["Pune; kal", "Goa"]
+    assert export("head,rest\nGoa,Diu\nAgra,\n", text_field="head,rest").texts == ["Goa\nDiu", "Agra"]
+    assert export("text,Number of likes\nGoa chalo,2\n", "in.csv").texts == ["Goa chalo"]
+
+
+def test_only_twarc_s_tables_are_unescaped(export):
+    content = "id,created_at,text\n1,2024-01-01T10:00:00{},C:\\new &amp;\n"
+    assert (
+        export(content.format("")).texts
+        == export(content.format(".000Z"), format="csv").texts
+        == ["C:\\new &amp;"]
+    )
+
+
+def workbook(**sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+def test_a_workbook_reads_as_the_same_csv(export):
+    rows = [
+        ["May"],
+        [],
+        [None, "ID", "Text", "date"],
+        [None, 7, "Goa\nDiu", datetime(2024, 3, 5, 10)],
+        [],
+        [None, 8, 2024],
+    ]
+    content = workbook(Notes=[["About this file"]], May=rows, June=[["text"], ['"a", b\tc']])
+    result = export(content)
+    assert (result.ids, result.texts) == (["7", "8", None], ["Goa\nDiu", "2024", '"a", b\tc'])
+    assert result.posts[0].fields["date"] == "2024-03-05T10:00:00"
+    assert str(result.posts[1].origin).endswith("in[May]:6")
+    assert len(export(content, sheet="june").posts) == 1
+    with pytest.raises(InputError, match="no sheet 'July'"):
+        export(content, sheet="July")
+    with pytest.warns(DataWarning, match="rounded the ids"):
+        export(workbook(May=[["id", "text"], [1712345678901234567, "Goa"]]))
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz", ".zst"])
+def test_compressed_files_in_and_out(cli, export, small_batches, suffix):
+    content = compressed(b"words\n" + b"Goa\n" * 9, Path(f"in{suffix}"))
+    Path(f"in.csv{suffix}").write_bytes(content)
+    assert cli("predict", f"in.csv{suffix}", "--text-field", "words", "-o", f"out.csv{suffix}").status == 0
+    assert [post.text for post in mlner.read_posts(f"out.csv{suffix}")] == ["Goa"] * 9
+    assert b"language" not in Path(f"out.csv{suffix}").read_bytes()[:12]
+    Path("cut").write_bytes(content[:-6])
+    result = cli("predict", "cut")
+    assert result.status > 0 and "cut off or damaged" in result.err
+
+
+def test_zstandard_with_the_long_window_of_reddit_s_dumps(export):
+    zstd = pytest.importorskip("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
+    assert export(packer.compress(b'{"body": "Goa"}\n') + packer.flush()).texts == ["Goa"]
+
+
+@pytest.mark.parametrize("name", ["out.xlsx", "out.parquet"])
+def test_written_tables_keep_text_as_text_and_are_counted(cli, tagger, small_batches, name):
+    texts = ["=cmd() Goa", "<r><t>Goa</t></r>", "a\r\nb\x01 _x000D_", "007", "https://example.org", " दिल्ली"]
+    rows = [(str(1712345678901234567 + number), text, "2024-03-05") for number, text in enumerate(texts)]
+    with Path("in.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("id", "text", "date"), *rows])
+    assert cli("predict", "in.csv", "--keep", "date", "-o", name).status == 0
+    assert [(post.id, post.text, post.fields["date"]) for post in mlner.read_posts(name)] == rows
+    if name.endswith("xlsx"):
+        assert {cell.data_type for cell in openpyxl.load_workbook(name).active["B"]} == {"s"}
+    else:
+        assert parquet.read_table(name)["entities"][0].as_py()[0]["start"] == 7
+    tagger.batch_sizes.clear()
+    assert cli("count", name, "-o", f"counts-{name}").status == 0 and not tagger.batch_sizes
+    assert next(mlner.read_posts(f"counts-{name}", text_field="name")).text == "Goa"
+    assert "--resume cannot" in cli("predict", "in.csv", "-o", name, "--resume").err
+
+
+def test_a_failed_workbook_leaves_the_old_one(cli):
+    Path("out.xlsx").write_text("old")
+    result = cli("predict", "--text", "a" * 40_000, "-o", "out.xlsx", "--overwrite")
+    assert result.status == 2 and "32,767" in result.err
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("out.xlsx", "old")]
+
+
+def test_parquet_without_its_extra_names_the_install(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    Path("in").write_bytes(b"PAR1\x15\x04")
+    for arguments in (["in"], ["--text", "Goa", "-o", "out.parquet"]):
+        assert '".[parquet]"' in cli("predict", *arguments).err

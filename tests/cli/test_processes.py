@@ -49,16 +49,16 @@ def test_a_quiet_pipe_is_answered_and_ctrl_c_ends_it(start, options):
     assert answer(process, POSTS[2])["text"] == POSTS[2]
     process.send_signal(signal.SIGINT)
     assert process.wait() == 130
-    assert process.stderr.read().count(b"\n") == 1
+    assert process.stderr.read().count(b"\n") == 2
 
 
-def test_a_closed_pipe_ends_without_a_word(start):
+def test_a_closed_pipe_ends_without_an_error(start):
     process = start("predict")
     answer(process, POSTS[0])
     process.stdout.close()
     process.stdin.write(b"Goa\n")
     process.stdin.flush()
-    assert (process.wait(), process.stderr.read()) == (141, b"")
+    assert (process.wait(), process.stderr.read()) == (141, b"mlner: reading stdin as text.\n")
 
 
 def test_a_terminal_gets_highlighted_text(start):

@@ -23,8 +23,6 @@ class Architecture:
     normal_forms: bool = True
     # SentencePiece reads a word in lower case and in Latin title case, or only in one of them.
     piece_spellings: Literal[1, 2] = 2
-    # A word that has no pretrained vector takes that of its longest prefix that has one.
-    stem_vectors: bool = False
     word_width: int = 32
     graphemes: bool = False
     max_characters: int = 16

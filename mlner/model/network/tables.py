@@ -59,14 +59,13 @@ class Pretrained:
     def group_widths(self, shape: Architecture) -> list[int]:
         """The widths of the inputs that `features` puts side by side."""
         pieces = shape.piece_spellings * self.pieces.values.shape[1]
-        return [pieces, self.vectors.values.shape[1] + shape.stem_vectors, _NAME_FLAGS]
+        return [pieces, self.vectors.values.shape[1], _NAME_FLAGS]
 
     def features(self, forms: WordForms, shape: Architecture) -> Floats:
-        stems = _stems(forms)
         groups = [
             *self._piece_vectors(_spellings(forms, shape.piece_spellings)),
-            *self._word_vectors(forms, stems if shape.stem_vectors else None),
-            self._names(forms, stems),
+            self.vectors.sum(hashing.find(self.vector_keys, forms.key_hashes)[:, None]),
+            self._names(forms),
         ]
         return np.concatenate(groups, axis=1)
 
@@ -85,19 +84,16 @@ class Pretrained:
         means /= np.clip(counts, 1, _MAX_PIECES).astype(np.float32)[:, None]
         return means.reshape(len(spellings), -1, means.shape[1])
 
-    def _word_vectors(self, forms: WordForms, stems: Hashes | None) -> list[Floats]:
-        rows = hashing.find(self.vector_keys, forms.key_hashes)
-        if stems is None:
-            return [self.vectors.sum(rows[:, None])]
-        unknown = rows == 0
-        rows[unknown] = _last_nonzero(_find_stems(self.vector_keys, stems[unknown]))
-        return [self.vectors.sum(rows[:, None]), unknown.astype(np.float32)[:, None]]
-
-    def _names(self, forms: WordForms, stems: Hashes) -> Floats:
+    def _names(self, forms: WordForms) -> Floats:
         flags = self.name_flags[hashing.find(self.name_keys, forms.key_hashes)]
         # Chennaila begins with a listed name.
-        stem_flags = self.name_flags[_find_stems(self.name_keys, stems)] & np.uint32(2**NAME_TYPES - 1)
-        flags |= _last_nonzero(stem_flags) << np.uint32(NAME_TYPES * NAME_ROLES)
+        stems = hashing.prefixes(forms.key_codes[:, : _STEM_LENGTHS.stop])[:, _STEM_LENGTHS]
+        has_ending = forms.key_codes[:, _STEM_LENGTHS.start + 1 : _STEM_LENGTHS.stop + 1] != 0
+        stem_flags = np.zeros_like(stems)
+        stem_flags[has_ending] = self.name_flags[hashing.find(self.name_keys, stems[has_ending])]
+        stem_flags &= np.uint32(2**NAME_TYPES - 1)
+        longest = stem_flags.shape[1] - 1 - (stem_flags[:, ::-1] != 0).argmax(axis=1)
+        flags |= stem_flags[np.arange(len(flags)), longest] << np.uint32(NAME_TYPES * NAME_ROLES)
         return ((flags[:, None] >> np.arange(_NAME_FLAGS, dtype=np.uint32)) & 1).astype(np.float32)
 
 
@@ -109,23 +105,6 @@ def _spellings(forms: WordForms, count: int) -> list[list[str]]:
     if count == 1:
         return [[word.title() for word in words]]
     return [[word.lower() for word in words], [word.title() for word in spelt]]
-
-
-def _stems(forms: WordForms) -> Hashes:
-    """[words, lengths]: the hashes of each key's prefixes, 0 where no ending would be left."""
-    stems = hashing.prefixes(forms.key_codes[:, : _STEM_LENGTHS.stop])[:, _STEM_LENGTHS]
-    return stems * (forms.key_codes[:, _STEM_LENGTHS.start + 1 : _STEM_LENGTHS.stop + 1] != 0)
-
-
-def _find_stems(known: Hashes, stems: Hashes) -> NDArray[np.intp]:
-    rows = np.zeros(stems.shape, dtype=np.intp)
-    present = stems != 0
-    rows[present] = hashing.find(known, stems[present])
-    return rows
-
-
-def _last_nonzero(values: np.ndarray) -> np.ndarray:
-    return values[np.arange(len(values)), -1 - (values[:, ::-1] != 0).argmax(axis=1)]
 
 
 @dataclass(frozen=True)

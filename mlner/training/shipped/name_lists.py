@@ -17,8 +17,13 @@ from mlner.training.augmentation import Augmenter, Name
 from mlner.training.shipped.data_folder import DataFolder
 from mlner_preprocessing import SOUND_NORMALIZER, romanize, split_words
 
-_LISTS = ("films", "film-people", "elections", "banks", "universities", "first-names")
-_LONGEST = 6
+# Under `names/`, each named after its source. Those under `aliases/` spell a name in several scripts.
+_LISTS = (
+    "films", "film-people", "elections", "banks", "universities", "first-names", "lists/phones", "lists/cars",
+    "lists/bikes", "lists/tv-channels", "lists/hotstar-titles", "lists/nsi-brands", "lists/malayalam-mlmorph",
+    "aliases/cldr-places", "aliases/cricket-hindi", "aliases/festivals",
+)  # fmt: skip
+_MAX_NAME_WORDS = 6
 _MADE_UP_NAMES = 30_000
 _SPLICED, _MIDDLE_NAME = 0.4, 0.1
 _WORLD_CITY = 500_000
@@ -32,13 +37,14 @@ class Names:
 
 
 def read_name_lists(data: DataFolder, allowed: Callable[[Sequence[str]], bool]) -> list[Names]:
-    files = {source: data.path / "names" / f"{source}.tsv" for source in _LISTS}
+    files = {name.rpartition("/")[2]: data.path / "names" / f"{name}.tsv" for name in _LISTS}
     files["written"] = data.languages / BASE / "names.tsv"
     found = defaultdict(list)
     for source, file in files.items():
         if source not in data.without and file.exists():
             for row in file.read_text(encoding="utf-8").splitlines():
-                name, label = row.split("\t")[:2]
+                cells = row.split("\t")
+                name, label = cells[-1 if file.parent.name == "aliases" else 0], cells[1]
                 # The election lists are in capitals, and the first names in lower case.
                 found[source, label].append(name.title() if source in ("elections", "first-names") else name)
     if "geonames" not in data.without:
@@ -53,7 +59,9 @@ def read_name_lists(data: DataFolder, allowed: Callable[[Sequence[str]], bool]) 
     for (source, label), texts in found.items():
         names = (tuple(split_words(text.partition("(")[0])) for text in texts)
         lists.append(
-            Names(source, label, [name for name in names if 0 < len(name) <= _LONGEST and allowed(name)])
+            Names(
+                source, label, [name for name in names if 0 < len(name) <= _MAX_NAME_WORDS and allowed(name)]
+            )
         )
     return lists
 
@@ -104,6 +112,7 @@ def fill_augmenter(
 
 def _made_up(people: Sequence[Name], random: Random) -> list[Name]:
     """New pairings of given names and surnames. Some words are spliced from two, and so are in no list."""
+    people = [name for name in people if "".join(name).isascii()]
     full = [name for name in people if len(name) > 1]
     given = sorted({name[0] for name in people if len(name[0]) > 2})
     surnames = sorted({name[-1] for name in full if len(name[-1]) > 2})

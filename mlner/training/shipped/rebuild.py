@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mlner.errors import InputError
+from mlner.errors import InputError, option
 from mlner.evaluation.audit.api import builtin_names
 from mlner.model.folder import CARD, MANIFEST, ModelFolder, write_folder
 from mlner.model.language_id import PROFILE, make_profile
@@ -44,7 +44,9 @@ def rebuild(
         raise InputError(f"Cannot leave out {unknown[0]!r}. Choose from: {', '.join(OPTIONAL_SOURCES)}.")
     pairs = known_pairs()
     if not overwrite and any((output / name / MANIFEST).exists() for name in (BASE, *pairs)):
-        raise InputError(f"{output} already holds models. Choose another folder, or pass --overwrite.")
+        raise InputError(
+            f"{output} already holds models. Choose another folder, or pass {option('overwrite', True)}."
+        )
     return build(Recipe(TrainingData(DataFolder(data, without), pairs, builtin_names())), output)
 
 

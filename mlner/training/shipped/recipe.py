@@ -23,22 +23,28 @@ from mlner_preprocessing import Normalizer
 
 _LABELS = list(SHIPPED_LABELS)
 _WIDE = Architecture(
-    stem_vectors=True,
-    piece_spellings=1,
-    max_characters=12,
-    encoder_widths=(384, 192),
-    word_filters=192,
-    lstm_units=96,
+    piece_spellings=1, max_characters=12, encoder_widths=(256, 128), word_filters=128, lstm_units=64
 )
 _NARROW = replace(_WIDE, encoder_widths=(256, 64), word_filters=64, lstm_units=32)
 # Neither has a word vocabulary: the hashed table knows whole words, and each pair adds its own.
 _TEACHER = Settings(
-    _WIDE, epochs=3, batch_size=128, table_rows=2**18, table_width=48, vocabulary_limit=0, augment=0.3
+    _WIDE,
+    epochs=4,
+    batch_size=128,
+    learning_rate=0.0025,
+    table_rate=0.12,
+    table_rows=2**19,
+    table_width=32,
+    dropout=0.2,
+    augment=0.2,
+    vocabulary_limit=0,
 )
-_BASE = replace(_TEACHER, architecture=_NARROW, dropout=0.1, word_dropout=0.1, augment=0.2)
+_BASE = replace(_TEACHER, architecture=_NARROW, epochs=3, table_rate=0.08, dropout=0.1, word_dropout=0.12)
 _PAIR = replace(
     _BASE, epochs=1, batch_size=64, learning_rate=0.0007, table_rate=0.0, vocabulary_limit=8_000, augment=0.1
 )
+# The layers that have the same shape in the teacher and in the student.
+_INHERITED = ("word_table", "character", "encoder_0", "crf")
 
 Trained = tuple[StoredNetwork, History]
 
@@ -50,11 +56,12 @@ class Recipe:
     base: Settings = field(default=_BASE)
     pair: Settings = field(default=_PAIR)
     vector_epochs: int = 5
-    # What an epoch draws of the public corpora, and what share of native-script sentences it also romanises.
-    corpus_share: float = 0.3
+    # The share of the Wikipedia sentences and public corpora that an epoch draws.
+    formal_share: float = 0.35
+    # The share of native-script sentences that it also romanises.
     romanized_share: float = 0.2
     # How many of the teacher's sentences an epoch of the base draws for each pair, at most.
-    taught_per_pair: int = 50_000
+    taught_per_pair: int = 40_000
 
     def word_vectors(self) -> tuple[Hashes, Table]:
         sentences = list(self.data.running_text)
@@ -71,11 +78,9 @@ class Recipe:
     def train_base(
         self, teacher: StoredNetwork, taught: Sequence[Example], checkpoint: Checkpoint
     ) -> Trained:
-        """The student, which starts with the teacher's tables and character CNN."""
+        """The student, which starts with the teacher's tables and first layers."""
         featurizer = replace(teacher.featurizer, architecture=self.base.architecture)
-        kept = {
-            name: values for name, values in teacher.weights.items() if name.startswith(("character", "crf"))
-        }
+        kept = {name: values for name, values in teacher.weights.items() if name.startswith(_INHERITED)}
         start = StoredNetwork("base", _LABELS, featurizer, kept)
         return self._fit_on_all_pairs(start, self.base, taught, checkpoint)
 
@@ -109,11 +114,11 @@ class Recipe:
         self, start: StoredNetwork, settings: Settings, taught: Sequence[Example], checkpoint: Checkpoint
     ) -> Trained:
         data = self.data
-        train = data.labelled
+        train, formal = data.real + data.written, data.wiki + data.corpora
         taught_by_pair = [of_pair(taught, pair) for pair in data.pairs]
 
         def extras(random: Random) -> list[Example]:
-            drawn = random.sample(data.corpora, round(self.corpus_share * len(data.corpora)))
+            drawn = random.sample(formal, round(self.formal_share * len(formal)))
             for examples in taught_by_pair:
                 drawn += random.sample(examples, min(len(examples), self.taught_per_pair))
             return drawn + self._romanized(drawn, random) + self._changed(train, settings, random)

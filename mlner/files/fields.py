@@ -48,6 +48,10 @@ def objects_in(value: object) -> list[dict[str, Any]]:
 
 
 def as_id(value: object) -> str | None:
+    if type(value) is str:
+        return value.strip() or None
+    if type(value) is int:
+        return str(value)
     if value is None or (isinstance(value, float) and value != value):
         return None
     # pandas turns a column of whole numbers with a gap in it into floats.

@@ -79,6 +79,9 @@ def _by_line(file: TextFile) -> Iterator[tuple[int, Any]]:
                     in_array = rest == "["
                     break
                 value, rest = leading_value(rest)
+                if not rest and type(value) is dict:
+                    yield file.line, value
+                    break
                 if not isinstance(value, dict | list) and (
                     rest not in ("", ",") or not isinstance(value, str)
                 ):

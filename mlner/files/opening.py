@@ -6,7 +6,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -14,7 +14,7 @@ from mlner.errors import InputError, option
 from mlner.files.compression import compression_of, without_compression
 from mlner.files.containers import WORKBOOK, ZIP, Workbook, container_of, is_workbook
 from mlner.files.log import DataLog
-from mlner.files.text_file import LoadedFile, TextFile
+from mlner.files.text_file import DamagedError, LoadedFile, TextFile
 
 FilePath = str | os.PathLike[str]
 STDIN = "-"
@@ -33,26 +33,22 @@ class BinaryFile(NamedTuple):
     container: str | None
 
 
-class _DamagedError(Exception):
-    pass
-
-
 class _Unpacked(io.RawIOBase):
     """A decompressor's output. Each library has its own errors for damaged data, and this has one."""
 
     def __init__(self, stream: Any, kind: str) -> None:
         self._stream, self._kind = stream, kind
+        self._is_damaged = False
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        try:
-            return self._stream.readinto1(buffer)
-        except Exception:
-            raise _DamagedError(
-                f"the {self._kind} data is cut off or damaged. Copy the file again."
-            ) from None
+        if not self._is_damaged:
+            with suppress(Exception):
+                return self._stream.readinto1(buffer)
+        self._is_damaged = True
+        raise DamagedError(f"the {self._kind} data is cut off or damaged. Copy the file again.")
 
 
 @contextmanager
@@ -77,7 +73,7 @@ def open_binary(path: FilePath, *, content: IO[bytes] | None = None) -> Iterator
             if container == ZIP and is_workbook(raw, name):
                 container = WORKBOOK
             yield BinaryFile(name, raw, live, container)
-        except _DamagedError as error:
+        except DamagedError as error:
             raise InputError(f"{name}: {error}") from None
 
 
@@ -107,16 +103,17 @@ def as_text(binary: BinaryFile, log: DataLog, encoding: str | None = None) -> It
     wide = _utf16_form(binary.content.peek()[:_BYTES_SAMPLED])
     if encoding:
         file.encoding_remedy += f", or name its encoding, as in {option('encoding', wide or 'utf-16')}"
+    has_begun = False
     try:
         if wide and not codecs.lookup(stream.encoding).name.startswith(("utf-16", "utf-32")):
             raise InputError(f"{file.name} is not UTF-8 text, and may be UTF-16. {file.encoding_remedy}.")
         file.put_back([file.chunk(by_line=True).removeprefix("\ufeff")])
+        has_begun = True
         yield file
-    except _DamagedError as error:
-        file.reject(file.line + 1, str(error))
-    except UnicodeError:
-        problem = f"the text is not {encoding} from here on. {file.encoding_remedy}."
-        if not file.line:
+    except (DamagedError, UnicodeError) as error:
+        not_decoded = f"the text is not {encoding} from here on. {file.encoding_remedy}."
+        problem = str(error) if isinstance(error, DamagedError) else not_decoded
+        if not has_begun:
             raise file.error(1, problem) from None
         file.reject(file.line + 1, problem)
     finally:

@@ -79,21 +79,25 @@ def read_rows(file: TextFile, header: Header, *, free_text: bool = False) -> Ite
             file.note("line above the header, left out", number, line.strip())
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_LENGTH))
     heading = [name.lower() for name in header.names]
-    for line in iter(file.read_line, ""):
+    read_cells = _free_cells if free_text else _short_cells
+    while line := file.read_line():
         number = file.line
-        cells = (_free_cells if free_text else _short_cells)(line, file, header)
-        if not file.accepts("".join(cells or line), number):
+        cells = read_cells(line, file, header)
+        content = "".join(cells) if cells else line
+        if not file.accepts(content, number):
             continue
         if cells is None:
             file.reject(number, 'a quotation mark here is not closed. Inside a quoted cell, write " as "".')
-        elif not "".join(cells).strip():
+        elif not cells or not content.strip():
             file.log.skipped[EMPTY_ROW] += 1
             yield number, []
-        elif heading and all(
-            cell.strip(' "\ufeff').lower() == name for cell, name in zip_longest(cells, heading, fillvalue="")
-        ):
+        elif heading and _name(cells[0]) == heading[0] and _repeats(cells, heading):
             file.log.skipped[HEADING] += 1
-        elif "".join(cells[header.width :]).strip() and (header.names or header.separator != "\t"):
+        elif (
+            len(cells) > header.width
+            and "".join(cells[header.width :]).strip()
+            and (header.names or header.separator != "\t")
+        ):
             file.reject(
                 number,
                 f"the row has {len(cells)} cells, too many for a table of {header.width}. "
@@ -101,6 +105,14 @@ def read_rows(file: TextFile, header: Header, *, free_text: bool = False) -> Ite
             )
         else:
             yield number, cells if free_text else cells + [""] * (header.width - len(cells))
+
+
+def _name(cell: str) -> str:
+    return cell.strip(' "\ufeff').lower()
+
+
+def _repeats(cells: Sequence[str], heading: Sequence[str]) -> bool:
+    return all(_name(cell) == name for cell, name in zip_longest(cells, heading, fillvalue=""))
 
 
 def split_cells(line: str, separator: str) -> list[str]:
@@ -127,10 +139,13 @@ def _short_cells(line: str, file: TextFile, header: Header) -> list[str] | None:
 
 def _free_cells(line: str, file: TextFile, header: Header) -> list[str] | None:
     """The cells of the row that starts with `line`, which takes as many more lines as its quotes need."""
-    separator, taken = header.separator, [line]
-    literal = line.rstrip("\r\n").split(separator)
     if '"' not in line and not header.spaced:
-        return literal
+        return line.rstrip("\r\n").split(header.separator)
+    return _quoted_cells(line, file, header)
+
+
+def _quoted_cells(line: str, file: TextFile, header: Header) -> list[str] | None:
+    separator, taken = header.separator, [line]
 
     def lines() -> Iterator[str]:
         size = 0
@@ -140,14 +155,16 @@ def _free_cells(line: str, file: TextFile, header: Header) -> list[str] | None:
             size += len(more)
             yield more
 
-    with suppress(csv.Error):
+    try:
         cells = next(csv.reader(lines(), delimiter=separator, skipinitialspace=header.spaced, strict=True))
-        # Many TSV files have no quoting, so a post that opens a quotation must not swallow the next rows.
-        whole_rows = len(taken) > 1 and all(part.count(separator) == header.width - 1 > 0 for part in taken)
-        if not (separator == "\t" and whole_rows):
-            return cells
+    except csv.Error:
+        cells = None
+    # Many TSV files have no quoting, so a post that opens a quotation must not swallow the next rows.
+    whole_rows = len(taken) > 1 and all(part.count(separator) == header.width - 1 > 0 for part in taken)
+    if cells is not None and not (separator == "\t" and whole_rows):
+        return cells
     file.unread(taken[1:])
-    return literal if separator == "\t" else None
+    return line.rstrip("\r\n").split(separator) if separator == "\t" else None
 
 
 def _is_blank(line: str) -> bool:

@@ -3,7 +3,8 @@
 import io
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import TextIO
 
 from mlner.document import Origin
@@ -13,7 +14,19 @@ from mlner.files.log import EMPTY_ROW, DataLog
 # In characters. A page of 500 tweets takes a few million.
 MAX_RECORD_LENGTH = 16_000_000
 _CHUNK_SIZE = 65_536
-_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class DamagedError(Exception):
+    """Compressed data that cannot be unpacked from here on."""
+
+
+def _has_surrogate(text: str) -> bool:
+    # Several times faster than a search.
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return True
+    return False
 
 
 class TextFile:
@@ -23,6 +36,7 @@ class TextFile:
         self.name, self.log, self.line = name, log, 0
         self.encoding_remedy = "Save the file as UTF-8"
         self._stream, self.live = stream, live
+        self._next_line: Callable[[int], str] = stream.readline
         self._unread: deque[str] = deque()
 
     def origin(self, line: int | None = None) -> Origin:
@@ -42,7 +56,7 @@ class TextFile:
         """Whether the record is text within the limit. If not, it is rejected."""
         if len(record) > MAX_RECORD_LENGTH:
             self.reject(line, f"the record is over the limit of {MAX_RECORD_LENGTH:,} characters. Split it.")
-        elif not record.isascii() and _SURROGATE.search(record):
+        elif not record.isascii() and _has_surrogate(record):
             self.reject(line, f"not valid UTF-8. {self.encoding_remedy}.")
         else:
             return True
@@ -52,13 +66,17 @@ class TextFile:
         """More text, empty at the end. The caller counts its lines."""
         if self._unread:
             return self._unread.popleft()
-        return self._stream.readline(_CHUNK_SIZE) if by_line or self.live else self._stream.read(_CHUNK_SIZE)
+        return self._next_line(_CHUNK_SIZE) if by_line or self.live else self._stream.read(_CHUNK_SIZE)
 
     def peek(self, count: int = 1) -> list[str]:
         """The next lines, which stay unread. A long one comes in chunks, and past the end they are empty."""
-        chunks = [self.chunk(by_line=True) for _ in range(count)]
+        chunks = [self.chunk(by_line=True)]
+        # Damage further on is raised again when reading reaches it.
+        with suppress(DamagedError):
+            while len(chunks) < count:
+                chunks.append(self.chunk(by_line=True))
         self.put_back(chunks)
-        return chunks
+        return chunks + [""] * (count - len(chunks))
 
     def put_back(self, chunks: Sequence[str]) -> None:
         """Undo calls of `chunk`."""
@@ -66,7 +84,7 @@ class TextFile:
 
     def read_line(self) -> str:
         """The next line with its ending, empty at the end. Only the start of one over the limit is held."""
-        line = chunk = self.chunk(by_line=True)
+        line = chunk = self._unread.popleft() if self._unread else self._next_line(_CHUNK_SIZE)
         self.line += bool(line)
         while chunk and chunk[-1] not in "\r\n":
             chunk = self.chunk(by_line=True)
@@ -79,11 +97,11 @@ class TextFile:
 
     def __iter__(self) -> Iterator[str]:
         """The lines that are valid and not blank, without their endings. The others are logged."""
-        for line in iter(self.read_line, ""):
+        while line := self.read_line():
             text = line.rstrip("\r\n").removeprefix("\ufeff")
-            if not text.strip():
+            if not text or text.isspace():
                 self.log.skipped[EMPTY_ROW] += 1
-            elif self.accepts(line, self.line):
+            elif (line.isascii() and len(line) <= MAX_RECORD_LENGTH) or self.accepts(line, self.line):
                 yield text
 
 
@@ -114,7 +132,4 @@ class SheetFile(TextFile):
 
     def __init__(self, name: str, rows: Iterator[str], log: DataLog) -> None:
         super().__init__(name, io.StringIO(), log)
-        self._rows = rows
-
-    def chunk(self, *, by_line: bool = False) -> str:
-        return self._unread.popleft() if self._unread else next(self._rows, "")
+        self._next_line = lambda size: next(rows, "")

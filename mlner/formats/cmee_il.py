@@ -16,6 +16,7 @@ from mlner.tags import is_tag
 USER_ID = "user_id"
 _FIELD_NAME = re.compile(r"^[A-Za-z][A-Za-z _]*:\s*")
 _HEADER = re.compile(r"\s*(tweet[ _]?)?id\s*[\t,;]\s*user([ _]?id)?\s*[\t,;]", re.IGNORECASE)
+_REWRITTEN_NUMBER = re.compile(r"\d\.\d+E\+\d+|\d+\.0|\d{1,3}([,.\s]\d{2,3}){3,}", re.IGNORECASE)
 _ANNOTATION_FORM = "Give the tweet id, user id, tag, string, start and length, tab-separated."
 
 
@@ -49,13 +50,17 @@ def read_tweets(file: LoadedFile) -> list[Document]:
     tweets: dict[tuple[str, str], Document] = {}
     for number, line in _rows(file):
         cells = line.split("\t", 2)
-        if len(cells) < 3 or not cells[0].strip():
+        if len(cells) < 3 or not cells[0].strip() or not (cells[1] + cells[2]).strip():
             raise file.error(
                 number,
                 f"{excerpt(line)} is not a tweet id, a user id and a text with tabs between them. "
                 "Write a line break inside a tweet as \\n.",
             )
-        tweet_id, text = _value(cells[0]), cells[2].replace("\\n", "\n")
+        tweet_id, text = _value(cells[0]), cells[2].rstrip("\t").replace("\\n", "\n")
+        if _REWRITTEN_NUMBER.fullmatch(tweet_id):
+            raise file.error(
+                number, f"a spreadsheet has rewritten the id {tweet_id!r}. Use the original file."
+            )
         if (tweet_id, text) in tweets:
             file.note("tweet given twice, read once", number, tweet_id)
         else:

@@ -115,7 +115,11 @@ def _find_layout(file: LoadedFile, end: str | None, needs_tags: bool) -> _Layout
             f"no column holds tags in {excerpt(lines[first_line])} and the lines after it. "
             f"Put {wanted} on each line, with an empty line between sentences.",
         )
-    return _Layout(tabs, width, word, tag, frozenset(columns[tag]))
+    # A title of two words, above a file with tabs, must not make its second word a tag.
+    tagged = (
+        row for row, line in zip(rows, lines.values(), strict=True) if not tabs or "\t" in line.rstrip()
+    )
+    return _Layout(tabs, width, word, tag, frozenset(row[tag] for row in tagged if len(row) == width))
 
 
 def _names_sentences(column: Sequence[str]) -> bool:
@@ -164,7 +168,10 @@ def _row(file: LoadedFile, number: int, cells: list[str], layout: _Layout, needs
     if layout.tag is None:
         return Row(number, cells[layout.word] if "\t" in line.rstrip() else line.strip(), "")
     if len(cells) == layout.width:
-        return Row(number, cells[layout.word], cells[layout.tag])
+        tag = cells[layout.tag]
+        if tag not in layout.tags and not is_tag(tag):
+            raise file.error(number, f"{excerpt(tag)} is not a tag like the others. Fix or remove the line.")
+        return Row(number, cells[layout.word], tag)
 
     def holds_tag(index: int) -> bool:
         return index < len(cells) and (is_tag(cells[index]) or cells[index] in layout.tags)

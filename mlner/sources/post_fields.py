@@ -1,7 +1,7 @@
 """Which field or column of a record holds its text, id or date, and which are carried through."""
 
 import re
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -54,9 +54,12 @@ class Fields:
     # Whether a record that `mlner predict` wrote keeps its language and entities.
     reuse_entities: bool = False
 
-    def kept(self, record: Record, used: Container[str | None]) -> dict[str, Any] | None:
+    def kept(self, record: Record, used: Iterable[str | None]) -> dict[str, Any] | None:
         if self.keep is None:
-            return {name: value for name, value in record.items() if name not in used} or None
+            others = dict(record)
+            for name in used:
+                others.pop(name, None)  # type: ignore[arg-type]
+            return others or None
         return {name: look_up(record, name) for name in self.keep} if self.keep else None
 
 

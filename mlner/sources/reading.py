@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -45,6 +46,8 @@ MAX_POST_LENGTH = 250_000
 logger = logging.getLogger(__name__)
 
 Posts = Iterator[Document]
+# Made for every post, and twice as fast as calling Origin.
+_origin = partial(tuple.__new__, Origin)
 
 
 def read_posts(
@@ -136,8 +139,9 @@ class PostReader:
         if source in (TABLE, twarc_csv.NAME):
             return self._table(file.name, TABLE, *table_rows(file, self.fields, has_header=self.header))
         if source == TEXT:
-            outcomes = self._lines(file)
-        elif source == whatsapp.NAME:
+            self._announce(file.name, source)
+            return self._lines(file)
+        if source == whatsapp.NAME:
             outcomes = ((line, records.outcome(found)) for line, found in whatsapp.posts(file))
         elif source == x_archive.NAME:
             tweets = x_archive.posts(file, notes or self._notes_beside(file.name))
@@ -150,7 +154,7 @@ class PostReader:
     def _checked(self, name: str, outcomes: Iterable[tuple[int, Outcome]]) -> Posts:
         for line, post in outcomes:
             if isinstance(post, Document) and len(post.text) <= MAX_POST_LENGTH:
-                post.origin = Origin(name, line)
+                post.origin = _origin((name, line))
                 yield post
             elif isinstance(post, str):
                 self.log.skipped[post] += 1
@@ -182,13 +186,16 @@ class PostReader:
                     self._announce(name, announced)
                 yield line, outcome
 
-    def _lines(self, file: TextFile) -> Iterator[tuple[int, Outcome]]:
+    def _lines(self, file: TextFile) -> Posts:
         reader = RecordReader(self.fields)
         for text in file:
-            if text[0] == "{" and not self.format and (posts := _posts_in_json(text, reader)):
-                yield from ((file.line, post) for post in posts)
+            if text[0] != "{" and len(text) <= MAX_POST_LENGTH:
+                yield Document(text, [], None, None, None, None, _origin((file.name, file.line)))
             else:
-                yield file.line, Document(text)
+                outcomes = [] if self.format else _posts_in_json(text, reader)
+                yield from self._checked(
+                    file.name, ((file.line, post) for post in outcomes or [Document(text)])
+                )
 
     def _table(self, name: str, kind: str, columns: Sequence[str], rows: Rows) -> Posts:
         reader = TableReader(name, columns, self.fields, self.format)

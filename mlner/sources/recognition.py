@@ -37,12 +37,25 @@ def recognise(file: TextFile, *, is_table: bool, has_fields: bool) -> str:
         return TABLE
     if source := _BY_SUFFIX.get(suffix_of(file.name)):
         return source
-    if whatsapp.starts_with_time(file.peek()[0]):
-        is_chat = whatsapp.recognises(file.peek()) or whatsapp.recognises(file.peek(_CHAT_LINES_SAMPLED))
-        return whatsapp.NAME if is_chat else TEXT
+    if _is_chat(file):
+        return whatsapp.NAME
     if start.startswith(("{", "[")):
         return GENERAL if _is_json(start, file) else TEXT
     return TABLE if has_fields or starts_with_header(file) else TEXT
+
+
+def _is_chat(file: TextFile) -> bool:
+    if whatsapp.starts_with_time(file.peek()[0]):
+        return whatsapp.recognises(file.peek()) or whatsapp.recognises(file.peek(_CHAT_LINES_SAMPLED))
+    lines = [] if file.live else list(filter(str.strip, file.peek(_CHAT_LINES_SAMPLED)))
+    messages = sum(whatsapp.recognises([line]) for line in lines)
+    if messages > 1 and 2 * messages >= len(lines):
+        raise file.error(
+            file.line + 1,
+            "this looks like a WhatsApp chat, but does not start with a message. "
+            f"Remove the lines above the first, or pass {option('format', TEXT)} if each line is a post.",
+        )
+    return False
 
 
 def _is_json(start: str, file: TextFile) -> bool:

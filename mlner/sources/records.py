@@ -28,6 +28,7 @@ RECORD_SOURCES = {source.NAME: source for source in (twarc_csv, x_api, youtube, 
 GENERAL = "json"
 # A dict is named first because that check is the quicker one.
 _OBJECT = (dict, Mapping)
+_NESTED = frozenset({list, dict})
 
 # A post, the kind of thing that was skipped, or what is wrong.
 Outcome = Document | str | InputError
@@ -38,17 +39,30 @@ class _Shape(NamedTuple):
 
     sources: list[ModuleType]
     id_name: str | None
-    # Set when the record can only be a post.
+    # The one field that can have the text of such a record.
     text_name: str | None
+    # Whether a list or object in it may hold the posts instead.
+    may_wrap: bool
 
 
 @lru_cache(maxsize=1024)
-def _shape(keys: tuple[str, ...]) -> _Shape:
+def _shape(keys: tuple[str, ...], named: tuple[str, ...] = ()) -> _Shape:
     names = set(keys)
     sources = [s for s in RECORD_SOURCES.values() if any(wanted <= names for wanted in s.SIGNATURES)]
-    sure = matching(keys, SURE_TEXT_NAMES)
-    is_plain = len(sure) == 1 and wrappers.PAGE_KEYS.isdisjoint(names)
-    return _Shape(sources, next(iter(matching(keys, ID_NAMES)), None), sure[0] if is_plain else None)
+    id_name = next(iter(matching(keys, ID_NAMES)), None)
+    if named:
+        texts = matching(keys, named) if len(named) == 1 else []
+    elif wrappers.may_be_status(keys):
+        texts = []
+    else:
+        texts = matching(keys, SURE_TEXT_NAMES) or matching(keys, TEXT_NAMES)
+    is_plain = not sources or (sources == [x_api] and x_api.OTHER_TEXT_KEYS.isdisjoint(keys))
+    return _Shape(
+        sources,
+        id_name,
+        texts[0] if is_plain and len(texts) == 1 else None,
+        not named and wrappers.may_hold_posts(keys),
+    )
 
 
 class RecordReader:
@@ -57,14 +71,34 @@ class RecordReader:
     def __init__(self, fields: Fields, source: str | None = None) -> None:
         self.fields, self.source = fields, GENERAL
         self._named_source = RECORD_SOURCES.get(source or "")
+        self._has_shortcut = not (self._named_source or fields.id)
 
     def read(self, record: Any) -> list[Outcome]:
+        if self._has_shortcut and type(record) is dict and (post := self._plain_post(record)):
+            return [post]
         try:
             return [self.outcome(found) for found in self.find(record)] or [API_NOTICE]
         except InputError as error:
             return [error]
         except RecursionError:
             return [InputError("the record is nested too deeply")]
+
+    def _plain_post(self, record: dict[str, Any]) -> Document | None:
+        """What `find` and `outcome` give for the commonest records, in half their time. None for others."""
+        fields = self.fields
+        if len(record) == 1 and not fields.text and type(record.get("data")) is dict:
+            record = record["data"]
+        sources, id_name, name, may_wrap = _shape(tuple(record), fields.text)
+        text = record.get(name) if name else None
+        if type(text) is not str or "&" in text or x_api.is_notice(text):
+            return None
+        if may_wrap and not _NESTED.isdisjoint(map(type, record.values())):
+            return None
+        if fields.reuse_entities and "entities" in record:
+            return None
+        self.source = x_api.NAME if sources else GENERAL
+        post_id = as_id(record[id_name]) if id_name else None
+        return Document(text, [], post_id, None, fields.kept(record, (name, id_name)))
 
     def find(self, record: Any) -> list[Found]:
         if not isinstance(record, _OBJECT):
@@ -80,7 +114,7 @@ class RecordReader:
                 return [self._renamed(post) for post in source.posts(record)]
         elif source:
             return list(source.posts(record))
-        elif shape.text_name:
+        elif shape.text_name and not shape.may_wrap and isinstance(record[shape.text_name], str):
             return [_general_post(record, shape.text_name, shape.id_name)]
         items = wrappers.unwrap(record, self._is_post)
         if items is not None:

@@ -16,7 +16,6 @@ from mlner.files import (
     TextFile,
     as_id,
     find_header,
-    look_up,
     matching,
     read_header,
     read_rows,
@@ -57,12 +56,13 @@ def starts_with_header(file: TextFile) -> bool:
     header = find_header(first, (*TEXT_NAMES, _REDDIT_COLUMN), _OTHER_USUAL_NAMES)
     if header is None:
         return False
-    if matching(header.names, ID_NAMES):
-        return True
-    lines = [line for line in _sample(file)[1:] if line.strip()]
-    fits = all('"' in line or line.count(header.separator) == header.width - 1 for line in lines[:3])
-    is_prose = header.spaced and '"' not in first
-    if is_prose or not (fits or any('"' in line for line in lines)):
+    has_id = bool(matching(header.names, ID_NAMES))
+    is_prose = header.spaced and '"' not in first and not has_id
+    rows = [line for line in _sample(file)[1:] if line.strip()]
+    # With an id column, a row of another width is only a bad row, unless it is no row at all.
+    counts = [row.count(header.separator) for row in rows[:3]]
+    fits = all(counts) if has_id else set(counts) <= {header.width - 1}
+    if is_prose or not (fits or any('"' in row for row in rows)):
         raise file.error(
             file.line + 1,
             f"{excerpt(first.strip())} could be a table's header or a post. "
@@ -91,7 +91,8 @@ class TableReader:
 
     def __init__(self, name: str, columns: Sequence[str], fields: Fields, source: str | None) -> None:
         self.source, self._name, self._fields = source, name, fields
-        if _REDDIT_COLUMN in columns and not fields.text and "text" not in columns:
+        has_title_and_body = "title" in columns and any(keys <= {*columns} for keys in reddit.SIGNATURES)
+        if (_REDDIT_COLUMN in columns or has_title_and_body) and not fields.text and "text" not in columns:
             self.source = source or reddit.NAME
         try:
             self._texts = [] if self.source == reddit.NAME else _text_columns(columns, fields)
@@ -105,7 +106,12 @@ class TableReader:
         first = next(rows, None)
         if first is None:
             return
-        if self.source is None and self._texts == ["text"] and twarc_csv.is_first_row(first[1]):
+        if (
+            self.source is None
+            and len(self._texts) == 1
+            and matching(self._texts, ["text"])
+            and twarc_csv.is_first_row(first[1])
+        ):
             self.source = twarc_csv.NAME
         if _ROUNDED_ID.fullmatch(str(first[1].get(self._id))):
             problem = f"a spreadsheet has rounded the ids, as in {first[1][self._id]}"
@@ -119,15 +125,15 @@ class TableReader:
 
     def _post(self, row: Record) -> Outcome:
         fields, used = self._fields, self._texts
-        if len(used) == 1 and isinstance(text := row.get(used[0]), str):
-            pass
-        elif row.keys().isdisjoint(name.partition(".")[0] for name in used) and row.keys().isdisjoint(used):
-            return InputError("the row ends before its text. Put a text with a line break in double quotes")
-        elif fields.text:
-            text = joined(_cell_text(look_up(row, name)) for name in used)
-        else:
-            used = [next((name for name in used if row.get(name)), used[0])]
-            text = _cell_text(row.get(used[0]))
+        text = row.get(used[0])
+        if len(used) > 1 or not isinstance(text, str):
+            if row.keys().isdisjoint(used):
+                return InputError(
+                    "the row ends before its text. Put a text with a line break in double quotes"
+                )
+            if not fields.text:
+                used = [next((name for name in used if row.get(name)), used[0])]
+            text = joined(_cell_text(row.get(name)) for name in used)
         post = Document(text, [], as_id(row.get(self._id)), None, fields.kept(row, (*used, self._id)))
         if fields.reuse_entities and "language" in row and "entities" in row:
             with suppress(ValueError, RecursionError):
@@ -180,11 +186,13 @@ def _is_header(header: Header, wanted: Sequence[str], file: TextFile, *, is_name
     """Whether the line is not a row of data that happens to hold a word such as `tweet`."""
     names = [name for name in header.names if name]
     above = [cells for line in header.lines_above if (cells := _filled(split_cells(line, header.separator)))]
-    if matching(names, (*ID_NAMES, *DATE_NAMES)) or (is_named and not above):
+    if is_named and not above:
         return True
-    if any(map(_DATA_CELL.fullmatch, names)):
+    has_id_or_date = bool(matching(names, (*ID_NAMES, *DATE_NAMES)))
+    # A later column may be named after a year.
+    if any(map(_DATA_CELL.fullmatch, names[:1] if has_id_or_date and not above else names)):
         return False
-    if is_named:
+    if is_named or has_id_or_date:
         return True
     if any(len(cells) >= len(names) for cells in above if not cells[0].startswith("sep=")):
         # A title is narrower than its table, unless that has one column.

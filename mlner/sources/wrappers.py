@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from mlner.files import Record, look_up, matching
+from mlner.files import Record, look_up, matching, value_of
 from mlner.sources.post_fields import DATE_NAMES, ID_NAMES, SURE_TEXT_NAMES, TEXT_NAMES, AmbiguousError
 
-PAGE_KEYS = frozenset(
-    {"data", "statuses", "results", "result", "items", "records", "tweets", "posts", "tweet"}
-)
+_PAGE_KEYS = frozenset({
+    "data", "statuses", "results", "result", "items", "records", "tweets", "posts", "tweet",
+    "node", "_source",
+})  # fmt: skip
+# What a post may hold, and still be a post.
+_PARTS = ("comments", "replies", "hashtags", "mentions", "attachments", "media", "tags")
 _NOTICE_KEYS = frozenset({
     "limit", "delete", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning",
     "friends", "control", "errors", "error", "meta", "connection_issue",
 })  # fmt: skip
-_NOT_POSTS = _NOTICE_KEYS | {"includes", "entities", "__twarc", "warnings"}
+_NOT_POSTS = _NOTICE_KEYS | {"includes", "entities", "__twarc", "warnings", "text", "text_entities"}
 _STATUS_KEYS = ("status", "success", "ok", "code", "statuscode", "error")
 _STATUS_WORDS = ("ok", "success", "error", "fail", "failed", "failure", "true", "false")
 _MAX_DEPTH = 4
@@ -21,36 +24,49 @@ _MAX_DEPTH = 4
 IsPost = Callable[[Record], bool]
 
 
+def may_hold_posts(keys: tuple[str, ...]) -> bool:
+    """False if a record with these keys and a text is a post, whatever lists it has."""
+    if not _PAGE_KEYS.isdisjoint(keys):
+        return True
+    if matching(keys, SURE_TEXT_NAMES):
+        return False
+    return bool(matching(keys, ["message"])) or not matching(keys, (*ID_NAMES, *DATE_NAMES))
+
+
+def may_be_status(keys: tuple[str, ...]) -> bool:
+    return bool(matching(keys, ["message"]) and matching(keys, _STATUS_KEYS))
+
+
 def unwrap(record: Record, is_post: IsPost) -> list[Any] | None:
     """The records that `record` wraps: none in an API notice. None if it is a post itself."""
-    has_text = any(isinstance(record[name], str) for name in matching(record, TEXT_NAMES))
-    has_id = bool(matching(record, ID_NAMES))
-    if has_text and has_id and matching(record, SURE_TEXT_NAMES):
+    texts = [name for name in matching(record, TEXT_NAMES) if isinstance(record[name], str)]
+    is_tagged = isinstance(record.get("entities"), list) and "language" in record
+    if texts and (is_tagged or not may_hold_posts(tuple(record))):
         return None
     lists = dict(_post_lists(record, is_post))
-    pages = [path for path in lists if path.partition(".")[0] in PAGE_KEYS]
-    if has_text and not _is_status_reply(record):
-        is_dated = bool(matching(record, DATE_NAMES))
-        if not lists or (not pages and (has_id or is_dated or matching(record, SURE_TEXT_NAMES))):
-            return None
-        raise _ambiguous(matching(record, TEXT_NAMES)[:1], lists)
+    if texts and not _is_status_reply(record):
+        if rivals := {path: items for path, items in lists.items() if path.partition(".")[0] not in _PARTS}:
+            raise _ambiguous(texts[:1], rivals)
+        return None
     if len(lists) > 1:
         raise _ambiguous([], lists)
     if lists:
         return next(iter(lists.values()))
-    for key in sorted(PAGE_KEYS.intersection(record)):
+    for key in sorted(_PAGE_KEYS.intersection(record)):
         # Its items have no text, which each will report.
         if isinstance(record[key], list):
             return record[key]
         if isinstance(record[key], Mapping) and record[key]:
             return [record[key]]
-    if has_text:
-        return None if has_id else []
-    others = [value for key, value in record.items() if key not in _NOT_POSTS and key != "timestamp_ms"]
-    is_notice = not _NOTICE_KEYS.isdisjoint(record) and not any(
-        isinstance(v, str | list | dict) and v for v in others
-    )
-    return [] if is_notice and not has_id else None
+    if matching(record, ID_NAMES):
+        return None
+    filled = [key for key, value in record.items() if value and key not in _NOT_POSTS]
+    if texts:
+        if unread := [key for key in filled if isinstance(record[key], list)]:
+            raise AmbiguousError(f"its {texts[0]!r} is a status, and {unread[0]!r} has no usual text field")
+        return []
+    has_content = any(isinstance(record[key], str | list | dict) and key != "timestamp_ms" for key in filled)
+    return None if has_content or "text" in record or _NOTICE_KEYS.isdisjoint(record) else []
 
 
 def reach(record: Record, paths: tuple[str, ...]) -> Iterator[tuple[Record, tuple[str, ...]]]:
@@ -81,10 +97,10 @@ def _post_lists(record: Record, is_post: IsPost, depth: int = 1) -> Iterator[tup
         if key in _NOT_POSTS:
             continue
         if isinstance(value, list):
-            if any(isinstance(item, Mapping) and is_post(item) for item in value):
+            if any(_holds_post(item, is_post) for item in value):
                 yield str(key), value
         elif isinstance(value, Mapping) and depth < _MAX_DEPTH:
-            if key in PAGE_KEYS and is_post(value):
+            if key in _PAGE_KEYS and is_post(value):
                 yield key, [value]
             else:
                 yield from (
@@ -92,16 +108,25 @@ def _post_lists(record: Record, is_post: IsPost, depth: int = 1) -> Iterator[tup
                 )
 
 
+def _holds_post(item: object, is_post: IsPost) -> bool:
+    if not isinstance(item, Mapping):
+        return False
+    inner = [item[key] for key in _PAGE_KEYS.intersection(item) if isinstance(item[key], Mapping)]
+    return any(map(is_post, [item, *inner]))
+
+
 def _is_status_reply(record: Record) -> bool:
     """Whether its only text is the `message` that an API sends beside a status or a page."""
-    only_message = matching(record, TEXT_NAMES) == matching(record, ["message"])
-    has_page = any(isinstance(record[key], list) for key in PAGE_KEYS.intersection(record))
-    return only_message and (has_page or _says_status(record))
-
-
-def _says_status(record: Record) -> bool:
-    values = (record[key] for key in matching(record, _STATUS_KEYS))
-    return any(str(value).lower() in _STATUS_WORDS or value in range(200, 600) for value in values)
+    if matching(record, TEXT_NAMES) != matching(record, ["message"]):
+        return False
+    has_page = any(isinstance(record[key], list) for key in _PAGE_KEYS.intersection(record))
+    statuses = [record[key] for key in matching(record, _STATUS_KEYS)]
+    # "ok" is also a common post, so it counts only beside a list that a post would not have.
+    if any(isinstance(value, list) and key not in _PARTS for key, value in record.items()):
+        statuses.append(value_of(record, "message"))
+    return has_page or any(
+        str(value).lower() in _STATUS_WORDS or value in range(200, 600) for value in statuses
+    )
 
 
 def _ambiguous(own: list[str], lists: Mapping[str, list[Any]]) -> AmbiguousError:

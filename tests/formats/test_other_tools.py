@@ -91,3 +91,16 @@ def test_a_table_is_no_test_file(inputs, write, tagger, separator):
     with pytest.raises(InputError, match="is a table"):
         mlner.submit("conll", path, output="run.txt", model=tagger)
     assert not Path("run.txt").exists()
+
+
+@pytest.mark.parametrize(
+    ("task", "content", "cause"),
+    [
+        ("cmee-il", "Our report\t\t\n901\t5\tGoa chalo\n", ":1: .* is not a tweet id"),
+        ("cmee-il", "9.01235E+17\t5\tGoa chalo\n", "a spreadsheet has rewritten the id"),
+        ("iecsil", "Our report\nkal\tother\nGoa\tlocation\nnewline\n", ":1: 'report' is not a tag"),
+    ],
+)
+def test_a_test_file_that_a_spreadsheet_changed_is_refused(write, tagger, task, content, cause):
+    with pytest.raises(InputError, match=cause):
+        mlner.submit(task, write("test.txt", content), output="run.txt", model=tagger)

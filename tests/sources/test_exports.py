@@ -198,6 +198,9 @@ POSTS = [{"id": 1, "text": "Goa", "title": "A"}, {"id": 2, "text": "Diu", "title
     ("record", "field", "texts"),
     [
         ({"code": 200, "message": "done", "data": {"total": 2, "list": POSTS}}, None, ["Goa", "Diu"]),
+        ({"id": "request-1", "message": "success", "payload": POSTS}, None, ["Goa", "Diu"]),
+        ({"hits": {"hits": [{"_source": post} for post in POSTS]}}, None, ["Goa", "Diu"]),
+        ({"id": 7, "message": "ok", "reactions": []}, None, ["ok"]),
         ({"message": "done", "items": POSTS}, None, ["Goa", "Diu"]),
         ({"status": "ok", "message": "success", "results": []}, None, []),
         ({"status": "error", "message": "rate limit"}, None, []),
@@ -219,7 +222,8 @@ def test_wrappers_and_paths(export, record, field, texts):
     ("record", "choices"),
     [
         ({"a": POSTS, "b": POSTS}, "'a.text' or 'b.text'"),
-        ({"body": "Agra", "replies": POSTS}, "'body' or 'replies.text'"),
+        ({"id": 1, "message": "2 found", "rows": POSTS}, "'message' or 'rows.text'"),
+        ({"message": "success", "rows": [{"words": "Goa"}]}, "'rows' has no usual text"),
     ],
 )
 def test_a_record_with_two_readings_is_refused(export, record, choices):

@@ -188,6 +188,7 @@ def test_columns_by_option(read):
         ("nr,words\n7,Goa\n", "text_field="),
         ("tweet,comment\nGoa,Diu\n", "'tweet' or 'comment'"),
         ("id,text\n".encode("utf-16"), "encoding='utf-16'"),
+        (gzip.compress(b"id,text and more")[:-9], "cut off or damaged"),
         (b"PK\x03\x04sheet", "cannot be read as a zip archive or workbook"),
     ],
 )

@@ -19,6 +19,7 @@ from mlner.files import compressed
         "1,kal Pune gaye\n2,Goa chalo\n",
         "1,tweet,kal Pune gaye\n2,reply,Goa chalo\n",
         "asha,text,kal Pune gaye\nravi,text,Goa chalo\n",
+        "id,kind,words\n1,time,tweet\n2,a,b\n",
         "who,kind,words\nasha,tweet,Pune\n",
         "kal Pune gaye\ncomment\nGoa chalo\n",
     ],

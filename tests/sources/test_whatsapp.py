@@ -83,3 +83,8 @@ def test_iphone_lines_that_nobody_typed(export):
 def test_a_post_that_starts_with_a_date_is_no_chat(export):
     lines = ["13/02/24 9:15 pm - match at Pune", "Goa chalo"]
     assert export("\n".join(lines)).texts == lines
+
+
+def test_a_chat_under_a_title_is_not_read_as_lines(export):
+    with pytest.raises(InputError, match="looks like a WhatsApp chat"):
+        export("Family\n" + "13/02/24, 21:15 - Asha: Goa\n" * 2)

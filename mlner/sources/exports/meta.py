@@ -37,8 +37,9 @@ _TIME_PATHS = (
     "string_map_data.Time.timestamp", "string_map_data.Comment creation time.timestamp",
     "string_list_data.0.timestamp",
 )  # fmt: skip
+_BYTES = re.compile(r"(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})+")
 # What the app writes in a member's name.
-_SYSTEM_TEXT = re.compile(
+_SYSTEM_TEXT = (
     r"(?:.{1,60} )?(?:sent an attachment\.|[Ll]iked a message|[Rr]eacted \S{1,12} to your message ?)"
     r"|.{1,60} (?:missed (?:an? |your ).{0,20}(?:call|chat).{0,60}|started an? (?:audio call|video chat)"
     r"|(?:left|created) the group\.|added .{1,200} to the group\.|named the group .{1,200}\.)"
@@ -79,7 +80,7 @@ def _post(record: Record, chat: Record) -> Found:
     text = joined(dict.fromkeys(text for text in _texts(item) if isinstance(text, str)))
     time = next(filter(None, (look_up(item, path) for path in _TIME_PATHS)), None)
     skipped = None if text else NO_TEXT
-    if "call_duration" in item or ("sender_name" in item and _SYSTEM_TEXT.fullmatch(text)):
+    if "call_duration" in item or ("sender_name" in item and re.fullmatch(_SYSTEM_TEXT, text)):
         skipped = SYSTEM_MESSAGE
     return Found(record, text, ("content", "text"), "id", {**item, **chat, **time_field(time)}, skipped)
 
@@ -106,7 +107,8 @@ def _repaired(value: Any) -> Any:
         return {name: _repaired(item) for name, item in value.items()}
     if isinstance(value, list):
         return [_repaired(item) for item in value]
-    try:
-        return value.encode("latin-1").decode() if isinstance(value, str) else value
-    except UnicodeError:
-        return value
+    return _BYTES.sub(_decoded, value) if isinstance(value, str) else value
+
+
+def _decoded(run: re.Match[str]) -> str:
+    return run[0].encode("latin-1").decode(errors="replace")

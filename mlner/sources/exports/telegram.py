@@ -11,10 +11,10 @@ from mlner.sources.post_fields import NO_TEXT, TIME_FIELD, Found
 
 NAME = "telegram"
 SIGNATURES = [
-    {"type", "id", "messages"},
+    {"type", "messages"},
     {"chats"},
     {"left_chats"},
-    *({"type", "date", "text", key} for key in ("text_entities", "from", "from_id", "actor")),
+    {"type", "id", "date", "text"},
 ]
 TEXT_FIELDS = ("text", "messages.text")
 _CHAT_TYPES = (

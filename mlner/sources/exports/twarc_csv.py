@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from mlner.files import Record
+from mlner.files import Record, matching, value_of
 from mlner.sources.exports.x_api import WITHHELD, is_notice
 from mlner.sources.post_fields import Found, unescape
 
@@ -26,24 +26,27 @@ def recognises(row: Record) -> bool:
 
 
 def is_first_row(row: Record) -> bool:
-    """Whether a table is twarc-csv's. Cut down to a few columns, it still has X's ids and form of time."""
-    has_columns = any(keys <= row.keys() for keys in [*SIGNATURES, {"text", "conversation_id", "author_id"}])
-    has_values = str(row.get("id")).strip('"').isdecimal() and _X_TIME.fullmatch(str(row.get("created_at")))
-    return recognises(row) and "text" in row and bool(has_columns or has_values)
+    """Whether a table is twarc-csv's. Cut down to a few columns, it still has an id and X's form of time."""
+    has_columns = (
+        bool(matching(row, _OWN_COLUMNS)) or len(matching(row, ("conversation_id", "author_id"))) > 1
+    )
+    has_x_time = bool(matching(row, ["id"]) and _X_TIME.fullmatch(str(value_of(row, "created_at"))))
+    return recognises(row) and (has_columns or has_x_time)
 
 
 def posts(row: Record) -> Iterator[Found]:
-    text, decoded = row.get("text"), None
+    name = next(iter(matching(row, ["text"])), "text")
+    text, decoded = row.get(name), None
     # With --json-encode-text or --json-encode-all, every text cell is a JSON string.
-    if any(str(row.get(column)).startswith('"') for column in ("id", "created_at")):
+    if str(value_of(row, "created_at", "id")).startswith('"'):
         decoded = {column: _from_json(cell) for column, cell in row.items()}
-        text = decoded.get("text")
+        text = decoded.get(name)
     elif isinstance(text, str):
         text = text.replace("\\n", "\n")
     if isinstance(text, str):
-        yield Found(row, unescape(text), ("text",), "id", decoded, WITHHELD if is_notice(text) else None)
+        yield Found(row, unescape(text), (name,), "id", decoded, WITHHELD if is_notice(text) else None)
     else:
-        yield Found(row, text, ("text",))
+        yield Found(row, text, (name,))
 
 
 def _from_json(cell: Any) -> Any:

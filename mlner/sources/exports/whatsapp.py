@@ -20,9 +20,9 @@ _STAMP = (
     r"(?P<third>\d{1,4})[,.،]?\s(?P<before>[^\d\[\]:]{0,12}?)"
     r"(?P<hour>\d{1,2})[:.](?P<minute>\d\d)(?:[:.](?P<seconds>\d\d))?(?P<after>[^\d\[\]:-]{0,16}?))"
 )
-_ANDROID = re.compile(rf"[{_MARKS}]*{_STAMP} [-–] ")
-_IPHONE = re.compile(rf"[{_MARKS}]*\[{_STAMP}\] ")
-_SENDER = re.compile(r"(.{1,100}?):(?: |\Z)")
+_ANDROID = re.compile(rf"[{_MARKS}]*{_STAMP}\s[-–]\s")
+_IPHONE = re.compile(rf"[{_MARKS}]*\[{_STAMP}\]\s")
+_SENDER = re.compile(r"(.{1,100}?):(?:\s|\Z)")
 _MORNING = ("am", "vorm", "पूर्वाह्न", "पू", "सुबह", "मपू", "முற்பகல்", "ಪೂರ್ವಾಹ್ನ", "上午", "오전", "午前", "ص")
 _AFTERNOON = (
     "pm",
@@ -39,7 +39,7 @@ _AFTERNOON = (
     "午後",
     "م",
 )
-_MEDIA_LINE = re.compile(
+_MEDIA_LINE = (
     r"<[^<>\d\n]{2,60}>|<[^<>:\n]{1,30}: [^<>\n]+\.\w{2,5}>|[^\n]{1,200}\.\w{2,5} \(file attached\)"
     r"|[A-Z]{3}-\d{8}-WA\d{4}\.\w* \([^()\n]+\)|(?:image|video|audio|sticker|GIF|document) omitted|null"
     r"|location: https://maps\.google\.com/\S+|live location shared|Missed (?:voice|video) call"
@@ -50,9 +50,7 @@ _DELETED_TEXTS = (
     "यह मैसेज डिलीट कर दिया गया", "यह संदेश हटा दिया गया था",
 )  # fmt: skip
 # A system line has no sender, but a group's name in it may hold a colon.
-_NOT_A_SENDER = re.compile(
-    r" (?:changed|created) (?:the |this )?(?:group|subject|community)\b|\A[^\"“]* [\"“][^\"”]*\Z"
-)
+_NOT_A_SENDER = r" (?:changed|created) (?:the |this )?(?:group|subject|community)\b|\A[^\"“]* [\"“][^\"”]*\Z"
 
 
 @dataclass
@@ -145,7 +143,7 @@ def _shows_day_first(message: _Message, previous: _Message) -> bool | None:
 
 def _post(message: _Message, day_first: bool | None) -> Found:
     sender = _SENDER.match(message.lines[0])
-    if sender is None or _NOT_A_SENDER.search(sender[1]):
+    if sender is None or re.search(_NOT_A_SENDER, sender[1]):
         return Found({}, skipped=SYSTEM_MESSAGE)
     readings = {message.time(day_first=order) for order in (True, False) if day_first in (None, order)}
     time = readings.pop() if len(readings) == 1 else None
@@ -164,9 +162,9 @@ def _written_text(body: str, *, on_iphone: bool) -> tuple[str, str | None]:
     if body.strip(f"{_MARKS}. ") in _DELETED_TEXTS:
         return "", DELETED
     caption, mark, last = body.rpartition(_MARK)
-    if _MEDIA_LINE.fullmatch(first.strip(f"{_MARKS} ")):
+    if re.fullmatch(_MEDIA_LINE, first.strip(f"{_MARKS} ")):
         body = rest
-    elif mark and _MEDIA_LINE.fullmatch(last):
+    elif mark and re.fullmatch(_MEDIA_LINE, last):
         # A document's name and page count are the app's words too.
         body = "" if _MARK in caption or last == "document omitted" else caption.rstrip()
     elif on_iphone and body.startswith(_MARK):

@@ -18,6 +18,10 @@ SIGNATURES = [
     {"statuses", "search_metadata"},
 ]
 TEXT_FIELDS = ("text", "full_text", "data.text")
+# Without these, a tweet's own text is all there is.
+OTHER_TEXT_KEYS = frozenset(
+    {"note_tweet", "extended_tweet", "retweeted_status", "referenced_tweets", "data", "statuses"}
+)
 WITHHELD = "withheld-tweet notice"
 _RETWEET_PREFIX = re.compile(r"RT @\w+: ")
 # What X puts in the place of a tweet that it does not show.
@@ -31,7 +35,9 @@ _NOTICE = re.compile(
 
 def recognises(record: Record) -> bool:
     """Another API may have `data` and `includes` too, with its text under another name."""
-    tweets = record.get("data", record) if record.keys().isdisjoint(TEXT_FIELDS) else record
+    if "text" in record or "full_text" in record:
+        return True
+    tweets = record.get("data")
     first = next(iter(tweets), None) if isinstance(tweets, list) else tweets
     return "statuses" in record or (isinstance(first, Mapping) and not first.keys().isdisjoint(TEXT_FIELDS))
 

@@ -92,6 +92,8 @@ class PostStream(ExitStack):
     def read(self, keep: tuple[str, ...] | None, *, reuse_entities: bool = False) -> Iterator[Document]:
         arguments = self._arguments
         if arguments.text:
+            if arguments.no_header or given(arguments, "text_field", "id_field", "sheet"):
+                raise InputError("--text is the post itself. Leave out the options that describe a file.")
             return map(Document, arguments.text)
         if STDIN in self.paths and os.isatty(0):
             logger.info("type a post on each line, and Ctrl-D to end.")

@@ -35,7 +35,7 @@ from mlner.files import (
     open_zip,
 )
 from mlner.sources import archives
-from mlner.sources.exports import twarc_csv, whatsapp, x_archive
+from mlner.sources.exports import reddit, twarc_csv, whatsapp, x_archive
 from mlner.sources.post_fields import AmbiguousError, Fields, text_field_remedy, text_paths
 from mlner.sources.recognition import INPUT_FORMATS, TABLE, TEXT, recognise
 from mlner.sources.records import Outcome, RecordReader
@@ -43,6 +43,7 @@ from mlner.sources.table_posts import NoHeaderError, Rows, TableReader, table_ro
 
 # In characters. X's longest post has 25,000.
 MAX_POST_LENGTH = 250_000
+_IN_WORKBOOKS = (None, WORKBOOK, TABLE, TEXT, twarc_csv.NAME, reddit.NAME)
 logger = logging.getLogger(__name__)
 
 Posts = Iterator[Document]
@@ -114,7 +115,8 @@ class PostReader:
         self, path: FilePath, content: IO[bytes] | None = None, notes: x_archive.LongTexts | None = None
     ) -> Posts:
         with open_binary(path, content=content) as binary:
-            if self.format in (WORKBOOK, PARQUET) and binary.container not in (self.format, ZIP):
+            is_other_file = self.format in (WORKBOOK, PARQUET) and binary.container not in (self.format, ZIP)
+            if is_other_file or (binary.container == WORKBOOK and self.format not in _IN_WORKBOOKS):
                 raise InputError(f"{binary.name} is no {self.format} file. Leave out {option('format')}.")
             if self.sheet and binary.container not in (WORKBOOK, ZIP):
                 raise InputError(f"{binary.name} is not a workbook. Leave out {option('sheet')}.")
@@ -138,6 +140,7 @@ class PostReader:
         records = RecordReader(self.fields)
         if source in (TABLE, twarc_csv.NAME):
             return self._table(file.name, TABLE, *table_rows(file, self.fields, has_header=self.header))
+        self._refuse_unused_options(file.name, source)
         if source == TEXT:
             self._announce(file.name, source)
             return self._lines(file)
@@ -150,6 +153,15 @@ class PostReader:
             return self._checked(file.name, self._records(file.name, json_values(file), source))
         self._announce(file.name, source)
         return self._checked(file.name, outcomes)
+
+    def _refuse_unused_options(self, name: str, source: str) -> None:
+        has_own_text = source in (TEXT, whatsapp.NAME, x_archive.NAME)
+        if has_own_text and self.fields.text not in ((), ("text",), ("full_text",)):
+            raise InputError(
+                f"{name} is read as {source}, which has one text. Leave out {option('text_field')}."
+            )
+        if not self.header and source != TEXT:
+            raise InputError(f"{name} is read as {source}. Leave out {option('header', False)}.")
 
     def _checked(self, name: str, outcomes: Iterable[tuple[int, Outcome]]) -> Posts:
         for line, post in outcomes:
@@ -225,6 +237,7 @@ class PostReader:
             self.log.skipped["hidden or textless sheet"] += unread
 
     def _parquet(self, table: ParquetTable) -> Posts:
+        self._refuse_unused_options(table.name, PARQUET)
         rows = enumerate(table.rows(), 1)
         is_nested = any("." in path and not matching(table.names, [path]) for path in self.fields.text)
         if is_nested or self.format not in (None, PARQUET, TABLE, twarc_csv.NAME):

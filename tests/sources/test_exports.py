@@ -229,3 +229,11 @@ def test_wrappers_and_paths(export, record, field, texts):
 def test_a_record_with_two_readings_is_refused(export, record, choices):
     with pytest.raises(InputError, match=f"{choices}.*text_field"):
         export(record)
+
+
+@pytest.mark.parametrize(
+    "options", [["--text-field", "words"], ["--sheet", "May"], ["--input-format", "xlsx"]]
+)
+def test_an_option_that_does_not_apply_is_refused(cli, inputs, options):
+    result = cli("predict", str(inputs / "whatsapp.txt"), *options)
+    assert result.status == 2 and f"Leave out {options[0]}" in result.err

@@ -1,6 +1,11 @@
 """Named-entity recognition for India's code-mixed social media."""
 
+import os
+
 import lazy_loader
+
+# ONNX Runtime reports to its makers unless this is set before it starts.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __version__ = "0.1.0"
 

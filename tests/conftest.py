@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -132,3 +133,13 @@ def write(tmp_path, monkeypatch):
 def inputs():
     """The folder of small made-up files, each of a kind that is easy to misread."""
     return ROOT / "tests" / "inputs"
+
+
+@pytest.fixture
+def stored_model(tmp_path_factory):
+    """Gives a new copy of a small model folder in a released format: "network-1" or "crf-1"."""
+
+    def copy(name):
+        return shutil.copytree(ROOT / "tests/model/stored" / name, tmp_path_factory.mktemp(name) / "model")
+
+    return copy

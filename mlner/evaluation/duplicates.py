@@ -1,9 +1,10 @@
 """When two sentences count as the same."""
 
-import unicodedata
 from collections.abc import Sequence
 
 import regex
+
+from mlner_preprocessing import unicode_form
 
 _NOT_COMPARED = regex.compile(
     r"(?:https?://|pic\.twitter\.com/)\S*|^rt (?=@)|@ ?\w+|[^\p{L}\p{M}\p{Nd}]|\ufe0f"
@@ -12,5 +13,5 @@ _NOT_COMPARED = regex.compile(
 
 def duplicate_key(words: Sequence[str]) -> str:
     """Equal for sentences that differ only in case, spacing, punctuation, emoji, links and mentions."""
-    text = unicodedata.normalize("NFKC", " ".join(words)).lower()
+    text = unicode_form("NFKC", " ".join(words)).lower()
     return _NOT_COMPARED.sub("", text) or text

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
-from unicodedata import normalize
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from mlner.model.decoding import Floats
 from mlner.model.hashing import Hashes
 from mlner.model.word_cache import WordCache
 from mlner.pairs import UNDETERMINED
-from mlner_preprocessing import script_of
+from mlner_preprocessing import script_of, unicode_form
 
 PROFILE = "profile.bin"
 _BUCKETS = 2**17
@@ -83,6 +82,6 @@ class LanguageIdentifier:
 def _features(words: list[str]) -> Hashes:
     # Mentions, addresses, links and hashtags say little about the language around them.
     kept = ["" if "@" in word or "#" in word or "/" in word else f" {word.lower()} " for word in words]
-    codes = hashing.code_points([normalize("NFC", word) for word in kept], 16)
+    codes = hashing.code_points([unicode_form("NFC", word) for word in kept], 16)
     hashes = np.column_stack([hashing.whole(codes), hashing.ngrams(codes, 3, _TRIGRAMS)])
     return hashing.buckets(hashes + _SALTS, _BUCKETS) * (codes[:, 1 : _TRIGRAMS + 2] != 0)

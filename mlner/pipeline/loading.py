@@ -10,6 +10,7 @@ from typing import Any, overload
 from mlner.document import Document
 from mlner.errors import ModelError
 from mlner.model.folder import MANIFEST, ModelFolder
+from mlner.model.forking import delays_fork
 from mlner.model.language_id import PROFILE
 from mlner.model.network.runtime import NetworkModel
 from mlner.pairs import BASE, known_pairs, languages_folder, pair_name
@@ -24,6 +25,7 @@ _lock = threading.RLock()
 _shipped: dict[str, Tagger] = {}
 
 
+@delays_fork
 def load(model: Model = AUTO) -> Tagger:
     """Load a Tagger, once for each model: `mlner.load("hi-en").predict("Pune mein baarish")`.
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from mlner.errors import ModelError
 from mlner.model.folder import ModelFolder
+from mlner.model.forking import delays_fork
 from mlner.model.language_id import PROFILE, LanguageIdentifier
 from mlner.model.sequence_model import Sentences
 from mlner.pairs import UNDETERMINED, pair_settings
@@ -33,12 +34,14 @@ class AutoTagger(Tagger):
             {pair: folders[pair].read(PROFILE) for pair in pairs}, None if "" in scripts else scripts
         )
 
+    @delays_fork
     def find_spans(self, sentences: Sentences) -> Tagged:
         languages = self.identify(sentences)
         spans: list[list[ScoredSpan]] = [[]] * len(sentences)
         self._route(sentences, languages, lambda tagger, own: tagger.find_spans(own).spans, spans)
         return Tagged(languages, spans)
 
+    @delays_fork
     def uncertainty(self, sentences: Sentences) -> list[list[float]]:
         found = [[0.0] * len(words) for words in sentences]
         self._route(sentences, self.identify(sentences), lambda tagger, own: tagger.uncertainty(own), found)

@@ -9,6 +9,7 @@ from mlner.document import Document, Entity
 from mlner.errors import InputError, check_minimum
 from mlner.files import OnError
 from mlner.model.folder import ModelFolder
+from mlner.model.forking import delays_fork
 from mlner.model.sequence_model import Sentences, SequenceModel
 from mlner.names.name_list import NameList, Names
 from mlner.pipeline.batching import Batches, batches
@@ -93,6 +94,7 @@ class Tagger(ABC):
             return tag_in_workers(self.source, source, options, workers)
         return (self.predict_batch(batch, options) for batch in source if batch)
 
+    @delays_fork
     def predict_batch(self, posts: Sequence[Document], options: Options) -> list[Document]:
         """New Documents with the entities found. The ones passed in are left as they are."""
         steps = options.steps(language_guessed=self.language == AUTO)
@@ -130,9 +132,11 @@ class ModelTagger(Tagger):
         self.language = folder.settings["language"]
         self.labels = model.labels
 
+    @delays_fork
     def find_spans(self, sentences: Sentences) -> Tagged:
         return Tagged([self.language] * len(sentences), self.model.find_spans(sentences))
 
+    @delays_fork
     def uncertainty(self, sentences: Sentences) -> list[list[float]]:
         return self.model.uncertainty(sentences)
 

@@ -12,6 +12,7 @@ import regex
 
 from mlner.errors import InputError
 from mlner.pairs import BASE, SETTINGS_FILE, known_pairs, languages_folder, pair_settings, read_settings
+from mlner_preprocessing import unicode_form
 
 WordLists = Mapping[str, list[str]]
 
@@ -46,7 +47,7 @@ def fold(word: str) -> str:
     """Lower case, with ASCII digits and one encoding for each letter."""
     if word.isascii():
         return word.lower()
-    word = unicodedata.normalize("NFKC", word).translate(_SAME_SOUND).lower()
+    word = unicode_form("NFKC", word).translate(_SAME_SOUND).lower()
     return _DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], digit[0])), word)
 
 

@@ -4,6 +4,7 @@ from mlner_preprocessing.normalizer import NAME_NORMALIZER, SOUND_NORMALIZER, No
 from mlner_preprocessing.romanizer import romanize
 from mlner_preprocessing.splitter import LINE_BREAK, locate, split_with_breaks, split_words
 from mlner_preprocessing.tokens import Kind, Token, kind_of, parts_of, script_of, shapes_of, tokenize
+from mlner_preprocessing.unicode_forms import unicode_form
 
 __all__ = [
     "LINE_BREAK",
@@ -21,4 +22,5 @@ __all__ = [
     "split_with_breaks",
     "split_words",
     "tokenize",
+    "unicode_form",
 ]

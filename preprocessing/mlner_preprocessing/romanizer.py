@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
+from mlner_preprocessing.unicode_forms import unicode_form
+
 # Private-use marks that live only between the steps of `Romanizer.__call__`.
 _SCHWA, _ANUSVARA, _CANCEL, _NASAL, _NUKTA = "\ue000", "\ue001", "\ue002", "\ue003", "\ue004"
 
@@ -80,7 +82,7 @@ class Romanizer:
         """`text` with Indic letters in Latin; everything else stays, in NFKC."""
         if text.isascii():
             return text
-        text = unicodedata.normalize("NFKC", text)
+        text = unicode_form("NFKC", text)
         for cluster, spoken in _CLUSTERS.items():
             text = text.replace(cluster, spoken)
         text = text.translate(self._table)

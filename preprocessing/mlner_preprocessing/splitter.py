@@ -38,6 +38,8 @@ _TOKEN = regex.compile(
     rf"|{HASHTAG.pattern}|{MENTION.pattern}"
     rf"|{NUMBER.pattern}{_IN_WORD}*"
     r"|\.+|!+|\?+|,+|-+|_+|\*+|=+"
+    # At each flag, \X would count all the flags before it.
+    r"|\p{GCB=RI}{1,2}[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*"
     r"|(?![\p{Cc}\p{Cf}\ufe0e\ufe0f])\X",
     regex.V1,
 )

@@ -10,6 +10,7 @@ import regex
 
 from mlner_preprocessing.normalizer import NAME_NORMALIZER, Normalizer
 from mlner_preprocessing.splitter import ADDRESS, HASHTAG, MENTION, NUMBER, URL, locate, split_words
+from mlner_preprocessing.unicode_forms import unicode_form
 
 
 class Kind(StrEnum):
@@ -36,6 +37,8 @@ class Token:
     parts: tuple[str, ...]
 
 
+# The emoji package takes quadratic time on a long chain of joined emoji.
+_LONGEST_EMOJI = 32
 _HAS_LETTER = regex.compile(r"[\p{L}\p{Nd}]")
 _PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|[\p{L}\p{M}\u200c\u200d]+|\p{Nd}+")
 _THIRD_IN_A_ROW = re.compile(r"([Xxdn])(?=\1\1)")
@@ -72,12 +75,14 @@ def kind_of(word: str) -> Kind:
         return Kind.PUNCTUATION
     import emoji  # Its tables take a while to load, and many posts never need them.
 
-    return Kind.EMOJI if emoji.is_emoji(word) or emoji.emoji_count(word) else Kind.PUNCTUATION
+    return (
+        Kind.EMOJI if emoji.is_emoji(word) or emoji.emoji_count(word[:_LONGEST_EMOJI]) else Kind.PUNCTUATION
+    )
 
 
 def script_of(word: str) -> str:
     """The script of the first letter, such as "latin" or "tamil"; "common" when there is none."""
-    for character in unicodedata.normalize("NFKC", word):
+    for character in unicode_form("NFKC", word):
         if character.isalpha():
             return unicodedata.name(character, "unknown").split()[0].lower()
     return "common"

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 
-from mlner_preprocessing import Kind, kind_of
+from mlner_preprocessing import Kind, kind_of, unicode_form
 
 # Raise it when a word would get other attributes or forest inputs: stored weights are tied to them.
 FEATURES_VERSION = 1
@@ -29,7 +29,7 @@ _WORD_TYPES = {
 
 def plain_form(word: str) -> str:
     """One spelling for equal Unicode. Empty for links and emoji, whose characters are set aside."""
-    return "" if kind_of(word) in (Kind.URL, Kind.EMOJI) else unicodedata.normalize("NFC", word)
+    return "" if kind_of(word) in (Kind.URL, Kind.EMOJI) else unicode_form("NFC", word)
 
 
 def affixes(form: str) -> list[str]:

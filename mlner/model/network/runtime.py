@@ -89,6 +89,8 @@ def _read_tables(folder: ModelFolder) -> Tables:
 
 
 def open_graph(graph: bytes) -> onnxruntime.InferenceSession:
+    # The environment variable comes too late if the program imported ONNX Runtime before mlner.
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     # The matrices are too small for threads to pay; more cores are used through worker processes.
     options.intra_op_num_threads = options.inter_op_num_threads = 1

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from unicodedata import normalize
 
 import numpy as np
 
 from mlner.model import hashing
 from mlner.model.hashing import Hashes
-from mlner_preprocessing import Kind, Normalizer, kind_of, parts_of, shapes_of
+from mlner_preprocessing import Kind, Normalizer, kind_of, parts_of, shapes_of, unicode_form
 
 # No feature reads further into a word than this from either end.
 _LONGEST = 64
@@ -46,7 +45,7 @@ class WordForms:
     @classmethod
     def of(cls, tokens: Sequence[str], sound: Normalizer) -> "WordForms":
         # Keyboards differ in whether a vowel sign or a nukta letter is one code point or two.
-        words = [word if word.isascii() else normalize("NFC", word) for word in tokens]
+        words = [word if word.isascii() else unicode_form("NFC", word) for word in tokens]
         words = [word if len(word) <= _LONGEST else word[: _LONGEST - 8] + word[-8:] for word in words]
         kinds = [0] * len(words)
         parts = {}

@@ -1,0 +1,50 @@
+import os
+import signal
+import threading
+import time
+
+import pytest
+
+import mlner
+from mlner.model.network.features import Featurizer
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
+
+
+@pytest.mark.parametrize("work", ["predict", "tag_tokens", "load"])
+def test_a_child_that_was_forked_while_another_thread_worked_can_tag(work, stored_model, monkeypatch):
+    tagger = mlner.load(stored_model("network-1"))
+    other_folder = stored_model("network-1")
+    expected = tagger.predict("kal Virat Kohli Mumbai mein tha")
+    inside = threading.Event()
+
+    def slowly(method):
+        def slow(*arguments):
+            if not inside.is_set():
+                inside.set()
+                time.sleep(0.2)
+            return method(*arguments)
+
+        return slow
+
+    # Both run with a lock held.
+    monkeypatch.setattr(Featurizer, "__call__", slowly(Featurizer.__call__))
+    monkeypatch.setattr(Featurizer, "__init__", slowly(Featurizer.__init__))
+    tasks = {
+        "predict": lambda: tagger.predict("naya shabd"),
+        "tag_tokens": lambda: tagger.tag_tokens([["naya", "shabd"]]),
+        "load": lambda: mlner.load(other_folder),
+    }
+    thread = threading.Thread(target=tasks[work])
+    thread.start()
+    assert inside.wait(30)
+    if (child := os.fork()) == 0:
+        status = 1
+        try:
+            signal.alarm(30)
+            status = int(mlner.predict(expected.text, model=tagger.source) != expected)
+        finally:
+            os._exit(status)
+    thread.join()
+    assert os.waitpid(child, 0)[1] == 0
+    assert tagger.predict(expected.text) == expected

@@ -12,6 +12,8 @@ from mlner.errors import excerpt
 from mlner.files import DataLog, LoadedFile, as_json, value_of
 
 _REMEDY = "Count offsets in code points from 0, with an exclusive end."
+# Python refuses to convert thousands of digits.
+_MAX_DIGITS = 100
 INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Cf}\ufe0e\ufe0f]*")
 
 
@@ -97,8 +99,8 @@ def covering_words(offsets: Sequence[tuple[int, int]], start: int, end: int) -> 
 
 
 def _whole_number(value: Any) -> int | None:
-    if isinstance(value, str) and value.strip().isdecimal():
-        return int(value)
+    if isinstance(value, str) and value.strip().isdecimal() and len(value) < _MAX_DIGITS:
+        return int(value.strip())
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return value if type(value) is int else None

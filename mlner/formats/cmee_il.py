@@ -152,7 +152,7 @@ def _annotation(line: str) -> Annotation | None:
     # A colon in the string ends a field name only if the other fields have names too.
     if _FIELD_NAME.match(cells[2].strip()):
         string = _value(string)
-    if not (label[:1].isalpha() and string and re.fullmatch(r"-?\d+", start) and length.isdecimal()):
+    if not (label[:1].isalpha() and string and re.fullmatch(r"-?\d{1,9}", start) and length.isdecimal()):
         return None
     return Annotation(tweet_id, label, string.replace("\\n", "\n"), int(start))
 

@@ -104,3 +104,13 @@ def test_a_table_is_no_test_file(inputs, write, tagger, separator):
 def test_a_test_file_that_a_spreadsheet_changed_is_refused(write, tagger, task, content, cause):
     with pytest.raises(InputError, match=cause):
         mlner.submit(task, write("test.txt", content), output="run.txt", model=tagger)
+
+
+def test_an_offset_too_long_for_int_is_an_input_error(write):
+    digits = "9" * 5000
+    tweets = write("tweets.txt", "901\t5\tGoa chalo\n")
+    marks = write("marks.txt", f"901\t5\tLOCATION\tGoa\t0\t3\n901\t5\tLOCATION\tGoa\t{digits}\t3\n")
+    with pytest.raises(InputError, match=r"marks.txt:2: .* is not an annotation"):
+        read_corpus([tweets, marks])
+    with pytest.raises(InputError, match="needs whole numbers"):
+        read_corpus(write("in.jsonl", json.dumps({"text": "Goa", "entities": [[0, digits, "LOC"]]})))

@@ -54,6 +54,24 @@ def length_buckets(lengths: Sequence[int], max_tokens: int = 2048) -> Iterator[l
         yield bucket
 
 
+def uncertain_runs(
+    emissions: Floats, lengths: NDArray[np.integer], lead: float
+) -> tuple[Ints, Ints, Ints, Floats]:
+    """The runs of words at which O does not lead every other tag by `lead`.
+
+    Each run's sentence, start and length, and all their words' emissions as [words, tags]. A word that is
+    surely O cuts the chain, so a run can be decoded as a sentence of its own.
+    """
+    steps, count, _ = emissions.shape
+    by_tag = np.ascontiguousarray(emissions.transpose(2, 1, 0))
+    uncertain = np.zeros((count, steps + 2), dtype=bool)
+    inside = uncertain[:, 1:-1]
+    np.less(by_tag[0] - lead, np.maximum.reduce(by_tag[1:]), out=inside)
+    inside &= np.arange(steps) < lengths[:, None]
+    sentences, edges = (uncertain[:, 1:] != uncertain[:, :-1]).nonzero()
+    return sentences[::2], edges[::2], edges[1::2] - edges[::2], emissions.transpose(1, 0, 2)[inside]
+
+
 class Decoder:
     def __init__(self, transitions: Floats) -> None:
         allowed = allowed_transitions(len(transitions))
@@ -65,12 +83,12 @@ class Decoder:
         padded = _padded(emissions, lengths)
         paths = self._viterbi(padded)
 
-        sentences, times = np.nonzero(paths.T)
+        sentences, times = paths.T.nonzero()
         if not len(times):
             return FoundSpans(times, times, times, times, np.zeros(0))
         path = paths[times, sentences]
-        firsts = np.flatnonzero(path % 2)
-        lasts = np.append(firsts[1:], len(path)) - 1
+        firsts = (path & 1).nonzero()[0]
+        lasts = np.concatenate([firsts[1:], [len(path)]]) - 1
         has_entities = paths.any(axis=0)
         columns = has_entities.cumsum()[sentences] - 1
         alpha, beta = self._forward_backward(
@@ -141,5 +159,5 @@ def calibrate(probabilities: np.ndarray, slope: float, intercept: float) -> np.n
 
 
 def log_odds(probabilities: np.ndarray) -> np.ndarray:
-    clipped = np.clip(probabilities, 1e-9, 1 - 1e-9)
+    clipped = np.minimum(np.maximum(probabilities, 1e-9), 1 - 1e-9)
     return np.log(clipped / (1 - clipped))

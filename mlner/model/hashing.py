@@ -17,20 +17,25 @@ def code_points(strings: Sequence[str], width: int = WIDTH) -> Hashes:
 
 
 def whole(codes: Hashes) -> Hashes:
-    return codes @ _WEIGHTS[: codes.shape[1]]
+    return codes @ _WEIGHTS[: codes.shape[-1]]
 
 
-def prefixes(codes: Hashes) -> Hashes:
-    """Column `n` is the hash of the first `n + 1` code points, equal to `whole` of that prefix."""
-    return np.cumsum(codes * _WEIGHTS[: codes.shape[1]], axis=1, dtype=np.uint32)
+class Substrings:
+    """The hashes of fixed slices of each string, as one matrix product. Each equals `whole` of its slice."""
 
+    def __init__(self, slices: Sequence[tuple[int, int]]) -> None:
+        self._weights = np.zeros((max(end for _, end in slices), len(slices)), dtype=np.uint32)
+        for column, (start, end) in enumerate(slices):
+            self._weights[start:end, column] = _WEIGHTS[: end - start]
+        self._lasts = np.array([end - 1 for _, end in slices])
 
-def ngrams(codes: Hashes, size: int, count: int) -> Hashes:
-    """The first `count` runs of `size` code points."""
-    hashes = codes[:, :count] * _WEIGHTS[0]
-    for index in range(1, size):
-        hashes += codes[:, index : index + count] * _WEIGHTS[index]
-    return hashes
+    def __call__(self, codes: Hashes) -> Hashes:
+        """[strings, code points] to [strings, slices]."""
+        return codes[:, : len(self._weights)] @ self._weights
+
+    def present(self, codes: Hashes, beyond: int = 0) -> NDArray[np.bool_]:
+        """Whether each string reaches the end of each slice, and `beyond` code points further."""
+        return codes[:, beyond:].take(self._lasts, axis=1) != 0
 
 
 def salts(kinds: Sequence[int]) -> Hashes:
@@ -40,11 +45,17 @@ def salts(kinds: Sequence[int]) -> Hashes:
 
 def buckets(hashes: Hashes, count: int) -> Hashes:
     """Each hash as a number from 1 to `count - 1`. Bucket 0 is left for padding."""
-    mixed = (hashes ^ (hashes >> np.uint32(15))) * np.uint32(0x85EBCA6B)
-    return (mixed >> np.uint32(8)) % np.uint32(count - 1) + np.uint32(1)
+    mixed: Hashes = hashes >> np.uint32(15)
+    mixed ^= hashes
+    mixed *= 0x85EBCA6B
+    mixed >>= 8
+    # NumPy divides by a constant several times as fast as it takes a remainder.
+    mixed -= mixed // (count - 1) * (count - 1)
+    mixed += 1
+    return mixed
 
 
 def find(known: Hashes, hashes: Hashes) -> NDArray[np.intp]:
     """For each hash, one more than its index in the sorted array `known`, or 0 if it is not there."""
-    indexes = np.minimum(known.searchsorted(hashes), len(known) - 1)
-    return (indexes + 1) * (known[indexes] == hashes)
+    ends = known.searchsorted(hashes, side="right")
+    return ends * (known.take(ends - 1) == hashes)

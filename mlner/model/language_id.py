@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -16,10 +17,13 @@ from mlner_preprocessing import script_of, unicode_form
 PROFILE = "profile.bin"
 _BUCKETS = 2**17
 _TRIGRAMS = 10
+_WIDTH = 16
+_SLICES = hashing.Substrings([(0, _WIDTH), *((start, start + 3) for start in range(_TRIGRAMS))])
 _WORD_SALT, _TRIGRAM_SALT = 1, 2
 _SALTS = hashing.salts([_WORD_SALT] + [_TRIGRAM_SALT] * _TRIGRAMS)
 # A whole word counts as this many trigrams.
 _WORD_WEIGHT = 3
+_FEATURE_WEIGHTS = np.array([_WORD_WEIGHT] + [1] * _TRIGRAMS, dtype=np.float32)
 _SMOOTHING = 0.03
 _STEPS_PER_NAT = 8
 # How much a token's script counts. Hashtags are often Latin in a post that is not.
@@ -49,27 +53,28 @@ def make_profile(words: Iterable[str]) -> bytes:
 class LanguageIdentifier:
     def __init__(self, profiles: Mapping[str, bytes], scripts: Collection[str] | None) -> None:
         """`scripts` are those that the pairs are written in, or None if they may be written in any."""
-        self._languages = [*profiles, UNDETERMINED]
+        self._pairs = list(profiles)
         self._profiles = np.stack([np.frombuffer(costs, np.uint8) for costs in profiles.values()], axis=1)
         self._scripts = scripts
         self._cache = WordCache(self._word_costs, len(profiles) + 1, _CACHED_WORDS)
-        self._vote_of = lru_cache(maxsize=4096)(self._script_vote)
+        self._vote_of = lru_cache(maxsize=16_384)(self._script_vote)
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[str]:
         """The likeliest pair of each, or `und` unless most of its words are in a known script."""
-        totals = np.zeros((1, len(self._languages)))
-        totals = np.concatenate([totals, self._cache.vectors(sentences)]).cumsum(axis=0)
-        sums = np.diff(totals[np.cumsum([0, *map(len, sentences)])], axis=0)
-        choices = np.where(sums[:, -1] > 0, sums[:, :-1].argmin(axis=1), -1)
-        return [self._languages[choice] for choice in choices.tolist()]
+        starts = list(accumulate((len(words) for words in sentences if words), initial=0))[:-1]
+        totals = np.add.reduceat(self._cache.vectors(sentences), np.array(starts, np.intp), dtype=np.float64)
+        choices = zip(totals[:, :-1].argmin(axis=1).tolist(), totals[:, -1].tolist(), strict=True)
+        found = iter([self._pairs[choice] if votes > 0 else UNDETERMINED for choice, votes in choices])
+        return [next(found) if words else UNDETERMINED for words in sentences]
 
     def _word_costs(self, words: list[str]) -> Floats:
         """[words, pairs + 1]: each pair's cost, then the vote for or against a known script."""
         # Whole numbers, so that a post's total is exact whatever else is in its batch.
-        costs = self._profiles.take(_features(words).T, axis=0)
-        by_pair = costs[1:].sum(axis=0, dtype=np.float32) + costs[0] * np.float32(_WORD_WEIGHT)
-        votes = [0 if "/" in word else self._vote_of(word[:2]) for word in words]
-        return np.column_stack([by_pair, np.array(votes, dtype=np.float32)])
+        costs = np.empty((len(words), len(self._pairs) + 1), dtype=np.float32)
+        by_feature = self._profiles.take(_features(words).T, axis=0).reshape(len(_FEATURE_WEIGHTS), -1)
+        costs[:, :-1] = (_FEATURE_WEIGHTS @ by_feature).reshape(len(words), -1)
+        costs[:, -1] = [0 if "/" in word else self._vote_of(word[:2]) for word in words]
+        return costs
 
     def _script_vote(self, beginning: str) -> int:
         script = script_of(beginning)
@@ -82,6 +87,9 @@ class LanguageIdentifier:
 def _features(words: list[str]) -> Hashes:
     # Mentions, addresses, links and hashtags say little about the language around them.
     kept = ["" if "@" in word or "#" in word or "/" in word else f" {word.lower()} " for word in words]
-    codes = hashing.code_points([unicode_form("NFC", word) for word in kept], 16)
-    hashes = np.column_stack([hashing.whole(codes), hashing.ngrams(codes, 3, _TRIGRAMS)])
-    return hashing.buckets(hashes + _SALTS, _BUCKETS) * (codes[:, 1 : _TRIGRAMS + 2] != 0)
+    codes = hashing.code_points(
+        [word if word.isascii() else unicode_form("NFC", word) for word in kept], _WIDTH
+    )
+    hashes = _SLICES(codes)
+    hashes += _SALTS
+    return hashing.buckets(hashes, _BUCKETS) * (codes[:, 1 : _TRIGRAMS + 2] != 0)

@@ -1,20 +1,26 @@
 """What the network and the CRF share: tag scores in, scored spans out."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from mlner.model.decoding import Decoder, Floats, calibrate, length_buckets
+from mlner.model.decoding import Decoder, Floats, calibrate, length_buckets, uncertain_runs
 from mlner.model.folder import ModelFolder
 from mlner.tags import SHIPPED_LABELS, ScoredSpan
 from mlner_preprocessing import LINE_BREAK, Kind, kind_of
 
 Sentences = Sequence[Sequence[str]]
 
+_MAX_DECODED_TOKENS = 4096
+
 
 class SequenceModel(ABC):
     """One stored model, which scores every tag for every word and has a table of transitions."""
+
+    # A word at which O outscores every other tag by this much, in calibrated log odds, is not decoded.
+    certain_lead = math.inf
 
     def __init__(self, folder: ModelFolder, transitions: Floats) -> None:
         self.labels: list[str] = folder.settings["labels"]
@@ -59,12 +65,30 @@ class SequenceModel(ABC):
             yield bucket, emissions, np.array([lengths[index] for index in bucket])
 
     def _decode(self, lines: Sentences) -> Iterator[tuple[int, int, int, str, float]]:
+        """(line, start, end, label, score). Only the few words that may be names are decoded."""
+        runs: list[tuple[int, int]] = []
+        run_lengths: list[int] = []
+        parts = []
+        slope, intercept = self._calibration
+        lead = self.certain_lead / slope
         for bucket, emissions, lengths in self.scored_buckets(lines):
-            found = self._decoder(emissions, lengths)
-            scores = calibrate(found.probabilities, *self._calibration).round(3)
-            columns = (found.sentences, found.starts, found.ends, found.labels, scores)
-            for row, start, end, label, score in zip(*(column.tolist() for column in columns), strict=True):
-                yield bucket[row], start, end, self.labels[label], score
+            rows, starts, sizes, scores = uncertain_runs(emissions, lengths, lead)
+            runs += zip(map(bucket.__getitem__, rows.tolist()), starts.tolist(), strict=True)
+            run_lengths += sizes.tolist()
+            parts.append(scores)
+        if not runs:
+            return
+        scores, sizes = np.concatenate(parts), np.array(run_lengths)
+        firsts = sizes.cumsum() - sizes
+        for bucket in length_buckets(run_lengths, max_tokens=_MAX_DECODED_TOKENS):
+            words = firsts.take(bucket) + np.arange(run_lengths[bucket[-1]])[:, None]
+            found = self._decoder(scores.take(words, axis=0, mode="clip"), sizes.take(bucket))
+            if len(found.starts):
+                calibrated = calibrate(found.probabilities, slope, intercept).round(3)
+                columns = (found.sentences, found.starts, found.ends, found.labels, calibrated)
+                for row, start, end, label, score in zip(*[item.tolist() for item in columns], strict=True):
+                    line, offset = runs[bucket[row]]
+                    yield line, offset + start, offset + end, self.labels[label], score
 
 
 def _lines(sentences: Sentences) -> tuple[list[Sequence[str]], list[tuple[int, int]]]:

@@ -1,60 +1,58 @@
 """A fixed-size store of one vector for each distinct word."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from itertools import chain, count, islice
 
 import numpy as np
 
 from mlner.model.decoding import Floats
 
 # Small enough for the encoder's intermediate arrays to stay in the processor's cache.
-_CHUNK = 1024
-_WAYS = 4
-# Python gives no string this hash.
-_EMPTY = -1
+_CHUNK = 512
+_MAX_KEPT_LENGTH = 64
 
 
 class WordCache:
-    """Keyed by a word's 64-bit hash, in sets of four rows. NumPy looks up a batch far faster than a dict."""
+    """When it is full, the later half is dropped: a stream's common words are among its first."""
 
     def __init__(self, compute: Callable[[list[str]], Floats], width: int, capacity: int) -> None:
         self._compute = compute
         self._vectors = np.zeros((capacity, width), dtype=np.float32)
-        self._hashes = np.full((capacity // _WAYS, _WAYS), _EMPTY, dtype=np.int64)
-        # 0 for an empty row and 1 for a word met once, as most are; else the last call that met it again.
-        self._worth = np.zeros(capacity, dtype=np.int64)
-        self._calls = 1
+        # A new word takes the next row as it is looked up, so a batch needs one pass and no Python loop.
+        self._rows: defaultdict[str, int] = defaultdict(count().__next__)
+        self._used = 0
         self._lock = threading.Lock()
 
     def vectors(self, sentences: Iterable[Sequence[str]]) -> Floats:
         """[words of all the sentences, width]."""
-        words = list(chain.from_iterable(sentences))
-        hashes = np.fromiter(map(hash, words), dtype=np.int64, count=len(words))
-        sets = hashes % len(self._hashes)
         with self._lock:
-            self._calls += 1
-            matches = self._hashes.take(sets, axis=0) == hashes[:, None]
-            rows = sets * _WAYS + matches.argmax(axis=1)
-            known = self._hashes.take(rows) == hashes
-            self._worth[rows[known]] = self._calls
-            vectors = self._vectors.take(rows, axis=0)
-            missing = np.flatnonzero(~known)
-            if len(missing):
-                new, firsts, copies = np.unique(hashes[missing], return_index=True, return_inverse=True)
-                computed = self._computed([words[index] for index in missing[firsts].tolist()])
-                vectors[missing] = computed[copies]
-                self._store(new, computed)
-        return vectors
+            try:
+                return self._look_up(chain.from_iterable(sentences))
+            except BaseException:
+                # Ctrl-C must not leave a word with a row that was never filled.
+                self._rows.clear()
+                self._keep(0)
+                raise
 
-    def _computed(self, words: list[str]) -> Floats:
-        return np.concatenate([self._compute(words[at : at + _CHUNK]) for at in range(0, len(words), _CHUNK)])
+    def _look_up(self, words: Iterable[str]) -> Floats:
+        known = len(self._rows)
+        rows = np.fromiter(map(self._rows.__getitem__, words), dtype=np.intp)
+        if len(self._rows) == known:
+            return self._vectors.take(rows, axis=0)
+        new = list(islice(reversed(self._rows), len(self._rows) - known))[::-1]
+        computed = [self._compute(new[at : at + _CHUNK]) for at in range(0, len(new), _CHUNK)]
+        first, self._used = self._used, self._used + len(new)
+        if self._used > len(self._vectors):
+            vectors = np.concatenate([self._vectors[:first], *computed]).take(rows, axis=0)
+            self._keep(min(first, len(self._vectors) // 2))
+            return vectors
+        np.concatenate(computed, out=self._vectors[first : self._used])
+        for word in [word for word in new if len(word) > _MAX_KEPT_LENGTH]:
+            del self._rows[word]
+        return self._vectors.take(rows, axis=0)
 
-    def _store(self, hashes: np.ndarray, vectors: Floats) -> None:
-        sets, one_each = np.unique(hashes % len(self._hashes), return_index=True)
-        rows = sets * _WAYS + self._worth.reshape(-1, _WAYS)[sets].argmin(axis=1)
-        # In this order, so that Ctrl-C never leaves a word with another's vector.
-        self._hashes.put(rows, _EMPTY)
-        self._vectors[rows] = vectors[one_each]
-        self._hashes.put(rows, hashes[one_each])
-        self._worth[rows] = 1
+    def _keep(self, used: int) -> None:
+        kept = {word: row for word, row in self._rows.items() if row < used}
+        self._rows, self._used = defaultdict(count(used).__next__, kept), used

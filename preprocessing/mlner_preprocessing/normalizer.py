@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from mlner_preprocessing.romanizer import Romanizer, romanize
+from mlner_preprocessing.splitter import is_plain_word
 
 Rule = tuple[str, str]
 
@@ -37,7 +38,7 @@ class Normalizer:
 
     def spell(self, words: Sequence[str]) -> list[str]:
         """Each word in Latin letters, case kept, without silent punctuation unless that is all it has."""
-        spelt = [word if word.isalnum() else _without_silent(word) for word in words]
+        spelt = [word if word.isalnum() or is_plain_word(word) else _without_silent(word) for word in words]
         foreign = [index for index, word in enumerate(spelt) if not word.isascii()]
         if foreign:
             romanized = self._romanize("\n".join([spelt[index] for index in foreign]))

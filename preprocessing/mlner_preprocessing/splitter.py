@@ -45,8 +45,9 @@ _TOKEN = regex.compile(
 )
 _LINK_OR_ADDRESS = regex.compile(f"{ADDRESS.pattern}|(?i:{URL.pattern})", regex.ASCII)
 # Most chunks are one word. `str.isalpha` says so only of those with no vowel sign.
-_INDIC_LETTERS = "".join(regex.findall(r"[\p{L}\p{M}]", "".join(map(chr, range(0x0900, 0x0D80)))))
-_is_one_word = re.compile(f"[A-Za-z{_INDIC_LETTERS}][A-Za-z{_INDIC_LETTERS}\u200c\u200d]*").fullmatch
+_INDIC = "".join(map(chr, range(0x0900, 0x0D80)))
+_LETTERS, _SIGNS = ("".join(regex.findall(kind, _INDIC)) for kind in (r"\p{L}", r"\p{M}"))
+is_plain_word = re.compile(f"[A-Za-z{_LETTERS}][A-Za-z{_LETTERS}{_SIGNS}\u200c\u200d]*").fullmatch
 _LONGEST_CACHED = 32
 
 # The token that `split_with_breaks` puts between two lines.
@@ -57,7 +58,7 @@ def split_words(text: str) -> list[str]:
     """The tokens of `text` as plain strings. Only white space and invisible characters are left out."""
     words = []
     for chunk in text.split():
-        if chunk.isalpha() or _is_one_word(chunk):
+        if chunk.isalpha() or is_plain_word(chunk):
             words.append(chunk)
         else:
             words += _split_again(chunk) if len(chunk) <= _LONGEST_CACHED else _split_chunk(chunk)

@@ -9,7 +9,16 @@ from enum import StrEnum
 import regex
 
 from mlner_preprocessing.normalizer import NAME_NORMALIZER, Normalizer
-from mlner_preprocessing.splitter import ADDRESS, HASHTAG, MENTION, NUMBER, URL, locate, split_words
+from mlner_preprocessing.splitter import (
+    ADDRESS,
+    HASHTAG,
+    MENTION,
+    NUMBER,
+    URL,
+    is_plain_word,
+    locate,
+    split_words,
+)
 from mlner_preprocessing.unicode_forms import unicode_form
 
 
@@ -41,7 +50,7 @@ class Token:
 _LONGEST_EMOJI = 32
 _HAS_LETTER = regex.compile(r"[\p{L}\p{Nd}]")
 _PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|[\p{L}\p{M}\u200c\u200d]+|\p{Nd}+")
-_THIRD_IN_A_ROW = re.compile(r"([Xxdn])(?=\1\1)")
+_PAST_TWO_IN_A_ROW = re.compile("|".join(f"{shape}(?<={shape * 3}){shape}*" for shape in "xnXd"))
 _SHAPE_OF_CATEGORY = {"Lu": "X", "Ll": "x", "Nd": "d", "Lo": "n", "Mn": "n", "Mc": "n"}
 # Latin and the Indic blocks, as a list because str.translate indexes one faster than a dict.
 _SHAPES = [_SHAPE_OF_CATEGORY.get(unicodedata.category(chr(code)), chr(code)) for code in range(0x0E00)]
@@ -59,7 +68,7 @@ def tokenize(text: str, normalizer: Normalizer = NAME_NORMALIZER) -> list[Token]
 
 
 def kind_of(word: str) -> Kind:
-    if word.isalpha():
+    if word.isalpha() or is_plain_word(word):
         return Kind.WORD
     if word.startswith(("#", "＃")) and HASHTAG.match(word):
         return Kind.HASHTAG
@@ -93,7 +102,7 @@ def shapes_of(words: Sequence[str]) -> list[str]:
     if not words:
         return []
     joined = "\n".join([word.replace("\n", " ") for word in words])
-    return _THIRD_IN_A_ROW.sub("", joined.translate(_SHAPES)).split("\n")
+    return _PAST_TWO_IN_A_ROW.sub("", joined.translate(_SHAPES)).split("\n")
 
 
 def parts_of(word: str) -> tuple[str, ...]:

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlner.model.decoding import Decoder, allowed_transitions, length_buckets
+import mlner
+from mlner.model.decoding import Decoder, allowed_transitions, length_buckets, uncertain_runs
+from mlner.pairs import languages_folder
 from mlner.tags import bio_tags, from_bio
 
 TAGS = bio_tags("XY")
@@ -61,3 +63,23 @@ def test_marginals_are_sums_over_all_paths():
         odds = np.exp(emissions[range(3), 1, path].sum()) * steps[[0, *path], [*path, 0]].prod()
         expected[range(3), path] += odds
     np.testing.assert_allclose(found[1, :3], expected / expected.sum(axis=1, keepdims=True), atol=1e-5)
+
+
+def test_only_runs_of_uncertain_words_are_decoded():
+    leads = np.array([[9, 1, -3, 9, 0], [0, 9, 0, 0, 0]], dtype=np.float32).T
+    emissions = np.stack([leads, np.zeros_like(leads), np.full_like(leads, -1)], axis=2)
+    sentences, starts, lengths, scores = uncertain_runs(emissions, np.array([5, 2]), lead=4)
+    assert (sentences.tolist(), starts.tolist(), lengths.tolist()) == ([0, 0, 1], [1, 4, 0], [2, 1, 1])
+    assert scores[:, 0].tolist() == [1, -3, 0, 0]
+
+
+def test_skipping_certain_words_changes_no_span(monkeypatch):
+    posts = [post.text for post in mlner.read_corpus(languages_folder() / "hi-en/corpus/dev.jsonl")]
+
+    def entities(lead):
+        monkeypatch.setattr(mlner.load("hi-en").model, "certain_lead", lead)
+        return [entity for post in mlner.predict(posts, model="hi-en") for entity in post.entities]
+
+    for found, exact in zip(entities(4), entities(np.inf), strict=True):
+        assert (found.start, found.end, found.label) == (exact.start, exact.end, exact.label)
+        assert found.score == pytest.approx(exact.score, abs=0.1)

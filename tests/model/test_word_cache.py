@@ -1,6 +1,7 @@
 import tracemalloc
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -36,3 +37,18 @@ def test_a_million_different_hashtags_leave_memory_flat():
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert held < 3_000_000
+
+
+def test_an_interrupted_batch_leaves_no_word_without_its_vector():
+    cache = WordCache(as_numbers, width=1, capacity=8)
+    with pytest.raises(ValueError, match="float"):
+        cache.vectors([["1", "x"]])
+    assert cache.vectors([["2", "1"]]).ravel().tolist() == [2, 1]
+
+
+def test_a_long_word_is_not_kept():
+    computed = []
+    cache = WordCache(lambda words: computed.extend(words) or as_numbers(words), width=1, capacity=8)
+    for _ in range(2):
+        assert cache.vectors([["0" * 99 + "7", "3"]]).ravel().tolist() == [7, 3]
+    assert [len(word) for word in computed] == [100, 1, 100]

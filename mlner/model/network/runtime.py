@@ -27,7 +27,8 @@ ENCODER, DECODER, TABLES, VOCABULARIES = (
     "tables.safetensors",
     "vocabularies.json",
 )
-_CACHED_WORDS = 65_536
+_CERTAIN_LEAD = 4.0
+_CACHED_WORDS = 49_152
 _BUCKETS_A_LOOKUP = 16
 
 # The shipped pairs all read the base's tables, which are held once.
@@ -38,6 +39,9 @@ _tables_lock = threading.Lock()
 class NetworkModel(SequenceModel):
     def __init__(self, folder: ModelFolder) -> None:
         super().__init__(folder, np.array(folder.settings["transitions"], dtype=np.float32))
+        # It moves a score slightly, so models of version 1 are decoded in full.
+        if folder.settings["versions"]["features"] > 1:
+            self.certain_lead = _CERTAIN_LEAD
         self.featurizer = read_featurizer(folder)
         self._encoder = open_graph(folder.read(ENCODER))
         self._decoder_graph = open_graph(folder.read(DECODER))
@@ -49,15 +53,16 @@ class NetworkModel(SequenceModel):
             group = buckets[at : at + _BUCKETS_A_LOOKUP]
             vectors = self._cache.vectors(chain.from_iterable(group))
             for sentences in group:
-                lengths = np.array(list(map(len, sentences)), dtype=np.int32)
-                yield self._read(vectors[: lengths.sum()], lengths)
-                vectors = vectors[lengths.sum() :]
+                lengths = list(map(len, sentences))
+                yield self._read(vectors[: sum(lengths)], lengths)
+                vectors = vectors[sum(lengths) :]
 
-    def _read(self, vectors: Floats, lengths: np.ndarray) -> Floats:
+    def _read(self, vectors: Floats, lengths: list[int]) -> Floats:
         # Zeros past the end are what the word CNN sees at the edge of any sentence.
-        padded = np.zeros((lengths.max(), len(lengths), vectors.shape[1]), dtype=np.float32)
-        padded.transpose(1, 0, 2)[np.arange(len(padded)) < lengths[:, None]] = vectors
-        return self._decoder_graph.run(None, {"vectors": padded, "lengths": lengths})[0]
+        padded = np.zeros((max(lengths), len(lengths), vectors.shape[1]), dtype=np.float32)
+        sizes = np.array(lengths, dtype=np.int32)
+        padded.transpose(1, 0, 2)[np.arange(len(padded)) < sizes[:, None]] = vectors
+        return self._decoder_graph.run(None, {"vectors": padded, "lengths": sizes})[0]
 
     def _encode(self, words: list[str]) -> Floats:
         return self._encoder.run(None, self.featurizer(words))[0]

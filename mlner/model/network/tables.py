@@ -19,8 +19,12 @@ from mlner.model.network.word_forms import WordForms
 NAME_TYPES, NAME_ROLES = 6, 3
 # One more role is for a name that the word begins with.
 _NAME_FLAGS = NAME_TYPES * (NAME_ROLES + 1)
-_STEM_LENGTHS = slice(3, 12)
+_WHOLE_NAME_FLAGS = 2**NAME_TYPES - 1
+_STEMS = hashing.Substrings([(0, end) for end in range(4, 13)])
 _MAX_PIECES = 6
+_PIECE_OFFSETS = np.arange(_MAX_PIECES)
+_PIECE_DIVISORS = np.array([1, *range(1, _MAX_PIECES + 1)], dtype=np.float32)
+_MIN_PIECE_BATCH = 64
 
 
 @dataclass(frozen=True)
@@ -40,9 +44,12 @@ class Table:
     def rows(self) -> Floats:
         return self.values * np.float32(self.scale)
 
+    def take(self, ids: NDArray[np.integer]) -> Floats:
+        return self.values.take(ids, axis=0) * np.float32(self.scale)
+
     def sum(self, ids: NDArray[np.integer]) -> Floats:
         """[words, rows a word] to [words, width]. Summed as integers, so the order does not matter."""
-        return self.values.take(ids.T, axis=0).sum(axis=0, dtype=np.int16) * np.float32(self.scale)
+        return np.add.reduce(self.values.take(ids.T, axis=0), dtype=np.int16) * np.float32(self.scale)
 
 
 @dataclass(frozen=True)
@@ -62,9 +69,9 @@ class Pretrained:
         return [pieces, self.vectors.values.shape[1], _NAME_FLAGS]
 
     def features(self, forms: WordForms, shape: Architecture) -> Floats:
-        groups = [
+        groups: list[np.ndarray] = [
             *self._piece_vectors(_spellings(forms, shape.piece_spellings)),
-            self.vectors.sum(hashing.find(self.vector_keys, forms.key_hashes)[:, None]),
+            self.vectors.take(hashing.find(self.vector_keys, forms.key_hashes)),
             self._names(forms),
         ]
         return np.concatenate(groups, axis=1)
@@ -75,26 +82,28 @@ class Pretrained:
 
     def _piece_vectors(self, spellings: list[list[str]]) -> Floats:
         """[spellings, words, width]: the mean of each word's first pieces."""
-        pieces = self._splitter.encode(list(chain.from_iterable(spellings)))
-        counts = np.fromiter(map(len, pieces), dtype=np.intp, count=len(pieces))
+        texts = list(chain.from_iterable(spellings))
+        # Encoding a list starts a thread, which costs more than a few words do.
+        encode = self._splitter.encode
+        pieces = encode(texts) if len(texts) >= _MIN_PIECE_BATCH else list(map(encode, texts))
+        counts = np.fromiter(map(len, pieces), dtype=np.intp, count=len(pieces))[:, None]
         flat = np.fromiter(chain(chain.from_iterable(pieces), [0]), dtype=np.intp)
-        offsets = np.arange(_MAX_PIECES)
-        ids = flat.take((counts.cumsum() - counts)[:, None] + offsets, mode="clip")
-        means = self.pieces.sum(ids * (offsets < counts[:, None]))
-        means /= np.clip(counts, 1, _MAX_PIECES).astype(np.float32)[:, None]
+        ids = flat.take(counts.cumsum(axis=0) - counts + _PIECE_OFFSETS, mode="clip")
+        means = self.pieces.sum(ids * (counts > _PIECE_OFFSETS))
+        means /= _PIECE_DIVISORS.take(counts, mode="clip")
         return means.reshape(len(spellings), -1, means.shape[1])
 
-    def _names(self, forms: WordForms) -> Floats:
-        flags = self.name_flags[hashing.find(self.name_keys, forms.key_hashes)]
-        # Chennaila begins with a listed name.
-        stems = hashing.prefixes(forms.key_codes[:, : _STEM_LENGTHS.stop])[:, _STEM_LENGTHS]
-        has_ending = forms.key_codes[:, _STEM_LENGTHS.start + 1 : _STEM_LENGTHS.stop + 1] != 0
-        stem_flags = np.zeros_like(stems)
-        stem_flags[has_ending] = self.name_flags[hashing.find(self.name_keys, stems[has_ending])]
-        stem_flags &= np.uint32(2**NAME_TYPES - 1)
-        longest = stem_flags.shape[1] - 1 - (stem_flags[:, ::-1] != 0).argmax(axis=1)
-        flags |= stem_flags[np.arange(len(flags)), longest] << np.uint32(NAME_TYPES * NAME_ROLES)
-        return ((flags[:, None] >> np.arange(_NAME_FLAGS, dtype=np.uint32)) & 1).astype(np.float32)
+    def _names(self, forms: WordForms) -> NDArray[np.uint8]:
+        flags = self.name_flags.take(hashing.find(self.name_keys, forms.key_hashes))
+        # Chennaila begins with a listed name. The longest such name counts.
+        words, lengths = _STEMS.present(forms.key_codes, beyond=1).nonzero()
+        stems = _STEMS(forms.key_codes)[words, lengths]
+        of_stems = self.name_flags.take(hashing.find(self.name_keys, stems)) & _WHOLE_NAME_FLAGS
+        longest = np.zeros(len(flags), dtype=np.uint32)
+        np.maximum.at(longest, words, (lengths.astype(np.uint32) << NAME_TYPES | of_stems) * (of_stems != 0))
+        flags |= (longest & _WHOLE_NAME_FLAGS) << NAME_TYPES * NAME_ROLES
+        bits = flags.astype("<u4").view(np.uint8).reshape(-1, 4)
+        return np.unpackbits(bits, axis=1, count=_NAME_FLAGS, bitorder="little")
 
 
 def _spellings(forms: WordForms, count: int) -> list[list[str]]:

@@ -1,5 +1,7 @@
 from . import counting as counting
 from . import pairs as pairs
+from .counting.api import count as count
+from .counting.result import Counts as Counts
 from .document import Document as Document
 from .document import Entity as Entity
 from .errors import DataWarning as DataWarning
@@ -15,6 +17,7 @@ from .evaluation.scoring.matching import score as score
 from .evaluation.scoring.report import Report as Report
 from .formats.corpus import read_corpus as read_corpus
 from .formats.corpus import write_corpus as write_corpus
+from .frames import with_entities as with_entities
 from .names.name_list import NameList as NameList
 from .pairs import normalize as normalize
 from .pipeline.loading import load as load

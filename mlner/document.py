@@ -3,22 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from mlner import highlight
-from mlner.errors import InputError, excerpt
+from mlner.errors import InputError, Origin, excerpt
+from mlner.names.identities import Identity, identify, settle
 from mlner.tags import Span, to_bio
-from mlner_preprocessing import NAME_NORMALIZER, locate, split_words
-
-
-class Origin(NamedTuple):
-    """Where a post was read. It prints as `file:line`."""
-
-    file: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
+from mlner_preprocessing import locate, split_words
 
 
 @dataclass(slots=True)
@@ -33,19 +24,32 @@ class Entity:
     start: int
     end: int
     score: float = 1.0
+    # Set where the post or the user's names have a say. Otherwise it follows from the text and label.
+    identity: Identity | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def name(self) -> str:
+        """The name to show: Narendra Modi for मोदीजी. If unknown, the text less `#` and case ending."""
+        return self._identity().name
 
     @property
     def key(self) -> str:
-        """The same for Modi, modiii, #Modi and मोदी, whichever model found them."""
-        return NAME_NORMALIZER(self.text)
+        """Equal for all mentions of one entity, in any spelling or script. Group by it, and show `name`."""
+        return self._identity().key
+
+    def _identity(self) -> Identity:
+        return self.identity or identify([(self.text, self.label)])[0]
 
     def to_dict(self) -> dict[str, Any]:
+        name, key = self._identity()
         return {
             "text": self.text,
             "label": self.label,
             "start": self.start,
             "end": self.end,
             "score": self.score,
+            "name": name,
+            "key": key,
         }
 
 
@@ -146,6 +150,19 @@ class Document:
         return InputError(
             f"{self.location()}: the {entity.label} span {entity.start}-{entity.end} ({shown!r}) {problem}."
         )
+
+
+def resolve(posts: Iterable[Document]) -> None:
+    """Give an identity to each entity that has none. A post that has a full name settles its bare ones."""
+    open_posts = [post.entities for post in posts if post.entities]
+    unresolved = [entity for entities in open_posts for entity in entities if entity.identity is None]
+    identities = identify([(entity.text, entity.label) for entity in unresolved])
+    for entity, identity in zip(unresolved, identities, strict=True):
+        entity.identity = identity
+    for entities in open_posts:
+        if len(entities) > 1:
+            for index, identity in settle([(e.label, e._identity()) for e in entities]):
+                entities[index].identity = identity
 
 
 def label_counts(documents: Iterable[Document]) -> Counter[str]:

@@ -3,9 +3,20 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 
 # Set while a command runs: its flags that are not named after their keywords.
 command_flags: ContextVar[Mapping[str, str] | None] = ContextVar("command_flags", default=None)
+
+
+class Origin(NamedTuple):
+    """Where a post was read. It prints as `file:line`."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
 
 
 class MlnerError(Exception):

@@ -19,10 +19,13 @@ class Marked(Protocol):
     end: int
     label: str
 
+    @property
+    def name(self) -> str: ...
+
 
 def for_terminal(text: str, entities: Iterable[Marked], *, color: bool) -> str:
     shown = []
-    for piece, label in _pieces(text, entities):
+    for piece, label, _ in _pieces(text, entities):
         if label is None:
             shown.append(piece)
         elif color:
@@ -34,13 +37,13 @@ def for_terminal(text: str, entities: Iterable[Marked], *, color: bool) -> str:
 
 def as_html(text: str, entities: Iterable[Marked]) -> str:
     shown = []
-    for piece, label in _pieces(text, entities):
-        if label is None:
+    for piece, label, entity in _pieces(text, entities):
+        if label is None or entity is None:
             shown.append(html.escape(piece))
         else:
             shown.append(
                 f'<mark style="background:{_CSS_COLORS[_color(label)]};color:#111;padding:.15em .3em;'
-                f'border-radius:.3em">{html.escape(piece)} '
+                f'border-radius:.3em" title="{html.escape(printable(entity.name))}">{html.escape(piece)} '
                 f'<b style="font-size:.7em">{html.escape(label)}</b></mark>'
             )
     return f'<div style="line-height:2;white-space:pre-wrap">{"".join(shown)}</div>'
@@ -51,14 +54,14 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text.replace("\r", " "))
 
 
-def _pieces(text: str, entities: Iterable[Marked]) -> Iterator[tuple[str, str | None]]:
+def _pieces(text: str, entities: Iterable[Marked]) -> Iterator[tuple[str, str | None, Marked | None]]:
     text = printable(text)
     position = 0
     for entity in sorted(entities, key=lambda entity: entity.start):
-        yield text[position : entity.start], None
-        yield text[max(position, entity.start) : entity.end], printable(entity.label)
+        yield text[position : entity.start], None, None
+        yield text[max(position, entity.start) : entity.end], printable(entity.label), entity
         position = max(position, entity.end)
-    yield text[position:], None
+    yield text[position:], None, None
 
 
 def _color(label: str) -> int:

@@ -22,7 +22,9 @@ with needs_extra("spark", "mlner.spark"):
     from pyspark import SparkFiles
     from pyspark.sql import Column, DataFrame, SparkSession, functions
 
-ENTITIES_TYPE = "array<struct<text:string,label:string,start:int,end:int,score:double,key:string>>"
+ENTITIES_TYPE = (
+    "array<struct<text:string,label:string,start:int,end:int,score:double,key:string,name:string>>"
+)
 _MODEL_IN_ARCHIVE = "model"
 # Spark refuses a second file of one name, so each application gets each model once.
 _sent: set[tuple[str, str]] = set()
@@ -58,7 +60,7 @@ def with_entities(
         tagger = load(Path(SparkFiles.get(archive), name) if archive else name)
         for texts in columns:
             posts = tagger.predict(texts.tolist(), **vars(options))
-            found = [[{**entity.to_dict(), "key": entity.key} for entity in post.entities] for post in posts]
+            found = [[entity.to_dict() for entity in post.entities] for post in posts]
             yield pd.Series(found, dtype=object).where(texts.notna().to_numpy(), None)
 
     # Kafka's values are bytes, and one that is not UTF-8 would fail its whole Arrow batch, at every restart.

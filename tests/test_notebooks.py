@@ -12,6 +12,7 @@ FOLDER = Path(__file__).parent.parent / "notebooks"
     [
         ("train", ["image/png", "Virat Kohli <b"]),
         ("errors-and-audit", ["image/png", "North-East"]),
+        ("social-listening", ["image/png", "Rising against the week before", "Indian Premier League"]),
         ("submission", ["B-", "interval"]),
         ("new-pair", ["Snehal Jadhav <b", "predictions"]),
     ],

@@ -45,7 +45,7 @@ def with_entities():
 def expected(text, **options):
     if text is None:
         return None
-    return [{**entity.to_dict(), "key": entity.key} for entity in mlner.predict(text, **options).entities]
+    return [entity.to_dict() for entity in mlner.predict(text, **options).entities]
 
 
 def found(frame):

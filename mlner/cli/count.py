@@ -3,40 +3,42 @@
 import argparse
 import logging
 import sys
-from collections.abc import Sequence
-from contextlib import closing
-from functools import cache
-from itertools import groupby
-from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
 
 from mlner.cli import INTERRUPTED
 from mlner.cli.flags import add_shared, given, output_path
 from mlner.cli.post_stream import SOME_BAD_RECORDS, PostStream, add_input_arguments
-from mlner.counting.counts import EntityCounter, NameCount
+from mlner.counting.api import Tally, is_corpus, read_labelled
+from mlner.counting.counts import NameCount
+from mlner.counting.periods import PERIODS, Calendar
+from mlner.counting.result import Counts, signed
 from mlner.document import Document
-from mlner.errors import InputError, check_minimum, counted
+from mlner.errors import InputError, check_minimum, counted, option
 from mlner.files import BYTE_ORDER_MARK, check_output, csv_text, encode, suffix_of, write_file
 from mlner.highlight import printable
 from mlner.output.table_files import TABLE_FORMATS, write_table
-from mlner.pipeline.batching import Batches, batches
-from mlner.sources.post_dates import post_time
-from mlner.sources.post_fields import DATE_NAMES
-from mlner.tags import match_label
+from mlner.pipeline.batching import batches
+from mlner.pipeline.tagger import AUTO
 
 FLAGS = {"format": "--input-format"}
-_UNDATED = "undated"
-_SPELLINGS_IN_TABLE = 6
+_SPELLINGS_IN_TABLE = 4
+_RISING_IN_TABLE = 5
 _CHART_SUFFIXES = (".png", ".svg", ".pdf")
 logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
+    # Tagged posts are tagged again only by a model that the user names.
+    parser.set_defaults(model=None)
     group = parser.add_argument_group("counts")
     group.add_argument("--top", type=int, default=10, metavar="N", help="names of each type; 0 for all (10)")
     add_shared(group, "--types")
-    group.add_argument("--by-day", action="store_true", help="count each day apart")
+    periods = group.add_mutually_exclusive_group()
+    for period in PERIODS:
+        summary = f"count each {period} apart, and show what is rising"
+        periods.add_argument(f"--by-{period}", dest="by", action="store_const", const=period, help=summary)
     group.add_argument("--date-field", metavar="NAME", help="the date's column or field (default: by name)")
     group.add_argument("--date-format", metavar="PATTERN", help="for dates such as 01/02/2024: %%d/%%m/%%Y")
     group.add_argument("--timezone", metavar="ZONE", help="such as Asia/Kolkata (default: as written)")
@@ -48,70 +50,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     check_minimum("top", arguments.top, 0)
-    by_day = arguments.by_day or given(arguments, "date_field", "date_format", "timezone")
-    calendar = _Calendar(arguments) if by_day else None
-    counter = EntityCounter()
-    labels: set[str] = set()
-
-    @cache
-    def is_wanted(label: str) -> bool:
-        labels.add(label)
-        return not arguments.types or match_label(label, arguments.types) is not None
-
-    def count(posts: Sequence[Document]) -> None:
-        for post in posts:
-            kept = [e for e in post.entities if e.score >= stream.options.min_score and is_wanted(e.label)]
-            counter.add(kept, calendar.day(post) if calendar else None)
-        stream.advance(posts)
-
-    def untagged(source: Batches) -> Batches:
-        """Posts that `mlner predict` wrote are counted as they are."""
-        with closing(source):
-            for batch in source:
-                count([post for post in batch if post.language is not None])
-                yield [post for post in batch if post.language is None]
-
+    dates = given(arguments, "by", "date_field", "date_format", "timezone")
+    calendar = Calendar(**dates) if dates else None
+    tag_again = arguments.model is not None
+    arguments.model = arguments.model or AUTO
     stream = PostStream(arguments)
     _check_outputs(arguments, stream)
-    posts = stream.read(calendar.fields if calendar else (), reuse_entities=True)
+    tally = Tally(stream.options, calendar, tag_again)
+    posts = _labelled(arguments) or stream.read(calendar.fields if calendar else (), reuse_entities=True)
     try:
         with stream:
-            for batch in stream.tag(untagged(batches(posts, live=stream.live))):
-                count(batch)
+            tally.run(batches(posts, live=stream.live), stream.tag, stream.advance)
             status = stream.report(always=True)
     except KeyboardInterrupt:
         status = INTERRUPTED
-    _write(counter, arguments, by_day=bool(by_day))
-    if unknown := [name for name in arguments.types or () if not match_label(name, labels)]:
-        logger.warning("no entity has the type %s. Found: %s.", ", ".join(unknown), ", ".join(sorted(labels)))
-    counter.warn_of_undercount()
-    if calendar and calendar.undated:
-        logger.warning(
-            "%s counted as undated. %s.", counted(calendar.undated, "post"), calendar.first_problem
-        )
+    counts = Counts(tally.counter, arguments.top or None, arguments.types or ())
+    _write(counts, arguments)
+    for note in counts.notes:
+        logger.warning(note)
+    if calendar and calendar.problem:
+        logger.warning(calendar.problem)
         return status or SOME_BAD_RECORDS
     return status
 
 
-class _Calendar:
-    def __init__(self, arguments: argparse.Namespace) -> None:
-        self.fields = (arguments.date_field,) if arguments.date_field else DATE_NAMES
-        self.undated, self.first_problem = 0, ""
-        self._field, self._pattern = arguments.date_field, arguments.date_format
-        try:
-            self._zone = ZoneInfo(arguments.timezone) if arguments.timezone else None
-        except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise InputError(f"Unknown time zone {arguments.timezone!r}. Try Asia/Kolkata or UTC.") from None
-
-    def day(self, post: Document) -> str:
-        try:
-            if time := post_time(post, field=self._field, pattern=self._pattern, zone=self._zone):
-                return time.date().isoformat()
-            raise InputError("no date. Name it with --date-field, and give `mlner predict` --keep created_at")
-        except InputError as error:
-            self.undated += 1
-            self.first_problem = self.first_problem or f"{post.location()}: {error}"
-            return _UNDATED
+def _labelled(arguments: argparse.Namespace) -> Iterator[Document] | None:
+    """The posts of CoNLL files, which would otherwise be read as a post a line."""
+    corpora = [path for path in arguments.files if is_corpus(path)]
+    if not corpora or arguments.input_format:
+        return None
+    if len(corpora) < len(arguments.files):
+        raise InputError(f"{corpora[0]} is a file of tokens and tags. Count it apart from the other files.")
+    unused = [name for name in ("text_field", "id_field", "sheet", "no_header") if getattr(arguments, name)]
+    if arguments.encoding != "utf-8":
+        unused.append("encoding")
+    if unused:
+        raise InputError(f"{corpora[0]} is a file of tokens and tags. Leave out {option(unused[0])}.")
+    return chain.from_iterable(map(read_labelled, corpora))
 
 
 def _check_outputs(arguments: argparse.Namespace, stream: PostStream) -> None:
@@ -119,6 +94,8 @@ def _check_outputs(arguments: argparse.Namespace, stream: PostStream) -> None:
     if not arguments.chart and suffix_of(arguments.output or "") in _CHART_SUFFIXES:
         arguments.chart, arguments.output = arguments.output, None
     if path := output_path(arguments):
+        if arguments.format and path.suffix.lower() in TABLE_FORMATS:
+            raise InputError(f"--format {arguments.format} does not write {path}. Leave one of them out.")
         check_output(path, inputs=stream.inputs, overwrite=arguments.overwrite)
     if arguments.chart:
         from mlner.output.plotting import check_image_path
@@ -128,45 +105,56 @@ def _check_outputs(arguments: argparse.Namespace, stream: PostStream) -> None:
             raise InputError("--chart and --output name one file. Give each its own.")
 
 
-def _write(counter: EntityCounter, arguments: argparse.Namespace, *, by_day: bool) -> None:
-    names, path = counter.most_common(arguments.top or None), output_path(arguments)
-    is_csv = (arguments.format or suffix_of(path or "")[1:]) == "csv"
-    header, *rows = _as_rows(names, by_day=by_day)
-    text = csv_text(map(str, row) for row in [header, *rows]) if is_csv else _as_table(names)
-    if path and not arguments.format and path.suffix.lower() in TABLE_FORMATS:
-        write_table(path, TABLE_FORMATS[path.suffix.lower()], header, [rows])
-    elif path:
-        write_file(path, BYTE_ORDER_MARK * is_csv + text)
+def _write(counts: Counts, arguments: argparse.Namespace) -> None:
+    path = output_path(arguments)
+    if path and path.suffix.lower() in TABLE_FORMATS:
+        header, *rows = counts.table()
+        write_table(path, TABLE_FORMATS[path.suffix.lower()], header, [rows], Counts.NUMBER_COLUMNS)
     else:
-        sys.stdout.buffer.write(encode(text))
+        is_csv = (arguments.format or suffix_of(path or "")[1:]) == "csv"
+        text = _as_csv(counts) if is_csv else _as_table(counts)
+        if path:
+            write_file(path, BYTE_ORDER_MARK * is_csv + text)
+        else:
+            sys.stdout.buffer.write(encode(text))
     if arguments.chart:
-        from mlner.counting.chart import draw_counts
-        from mlner.output.plotting import save_figure
-
-        figure = draw_counts(counter.most_common() if by_day else names, arguments.top or None)
-        save_figure(figure, arguments.chart, overwrite=True)
+        counts.plot(arguments.chart, top=arguments.top or sys.maxsize, overwrite=True)
 
 
-def _as_rows(names: Sequence[NameCount], *, by_day: bool) -> list[list[Any]]:
-    rows: list[list[Any]] = [["day", "type", "name", "mentions", "key", "spellings"]]
-    for name in names:
-        spellings = "; ".join(f"{text} ({count})" for text, count in name.commonest_spellings())
-        rows.append([str(name.day), name.label, name.name, name.mentions, name.key, spellings])
-    return [row if by_day else row[1:] for row in rows]
+def _as_csv(counts: Counts) -> str:
+    return csv_text(["" if cell is None else str(cell) for cell in row] for row in counts.table())
 
 
-def _as_table(names: Sequence[NameCount]) -> str:
-    """The numbers come first, because terminals disagree on the width of Indic text."""
-    width = len(f"{max((name.mentions for name in names), default=0):,}")
+def _as_table(counts: Counts) -> str:
     blocks = []
-    for (day, label), group in groupby(names, key=lambda name: (name.day, name.label)):
-        lines = [f"{day}  {label}" if day else label]
-        for name in group:
-            spellings = name.commonest_spellings()
-            listed = [f"{text} {count:,}" for text, count in spellings[:_SPELLINGS_IN_TABLE]]
-            if len(spellings) > _SPELLINGS_IN_TABLE:
-                listed.append(f"and {len(spellings) - _SPELLINGS_IN_TABLE:,} more")
-            detail = f"  ({', '.join(listed)})" if len(listed) > 1 else ""
-            lines.append(f"  {name.mentions:>{width},}  {name.name}{detail}")
-        blocks.append("".join(f"{printable(line)}\n" for line in lines))
+    for period, in_period in groupby(counts, key=lambda row: row.period):
+        heading = f"{period}  " if period else ""
+        for label, rows in groupby(in_period, key=lambda row: row.label):
+            blocks.append(_block(heading + label, list(rows)))
+        if period and (rising := counts.rising(_RISING_IN_TABLE, period)):
+            posts = counted(counts.posts[period], "post")
+            blocks.append(_block(f"{heading}rising against the {counts.by} before, in {posts}", rising))
     return "\n".join(blocks)
+
+
+def _block(heading: str, rows: Sequence[NameCount]) -> str:
+    """The numbers come first, because terminals disagree on the width of Indic text."""
+    table = [("mentions", "posts", "change", "name")]
+    table += [
+        (f"{row.mentions:,}", f"{row.posts:,}", signed(row.change), _with_spellings(row)) for row in rows
+    ]
+    lines = [heading]
+    for mentions, posts, change, name in table:
+        numbers = f"{mentions:>10} {posts:>9}" + ("" if rows[0].change is None else f" {change:>9}")
+        lines.append(f"{numbers}  {name}")
+    return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def _with_spellings(row: NameCount) -> str:
+    spellings = row.commonest_spellings()
+    if list(row.spellings) == [row.name]:
+        return row.name
+    listed = [f"{text} {count:,}" for text, count in spellings[:_SPELLINGS_IN_TABLE]]
+    if len(spellings) > _SPELLINGS_IN_TABLE:
+        listed.append(f"and {len(spellings) - _SPELLINGS_IN_TABLE:,} more")
+    return f"{row.name}  ({', '.join(listed)})"

@@ -50,7 +50,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--no-header", action="store_true", help="the table's columns are named 1, 2, 3...")
     group = parser.add_argument_group("model")
     add_shared(group, "--model", "--min-score")
-    group.add_argument("--names", metavar="FILE", help="your own names and their labels, as TSV or CSV")
+    group.add_argument("--names", metavar="FILE", help="your own names, labels and aliases, as CSV or TSV")
     group.add_argument("--rules", action="store_true", help="also find entities by rule")
     group.add_argument("--workers", type=int, default=1, metavar="N", help="processes that tag (default: 1)")
 

@@ -142,7 +142,7 @@ def _settings(arguments: argparse.Namespace, stream: PostStream, format: str, ke
         # A manifest has the checksums of its model's files, so a model that was trained again differs.
         "--model": [zlib.crc32((folder.path / MANIFEST).read_bytes()) for folder in stream.tagger.folders],
         "--min-score": stream.options.min_score,
-        "--names": zlib.crc32(repr(names.names if names else {}).encode()),
+        "--names": zlib.crc32(repr(names.rows if names else {}).encode()),
         "--rules": arguments.rules,
         "--format": format,
         "--keep": [keep, arguments.keep_all],

@@ -1,5 +1,5 @@
-"""Counts of entities, and their charts."""
+"""Counts of entities, their trends and their charts."""
 
-from mlner.counting.counts import count_entities
+from mlner.counting.api import count_entities
 
 __all__ = ["count_entities"]

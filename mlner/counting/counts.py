@@ -1,35 +1,38 @@
-"""The most mentioned entities, with the spellings and scripts of each name joined."""
+"""Mentions and posts of each entity, in bounded memory."""
 
-import re
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import groupby, islice
 
-from mlner.document import Document, Entity
-from mlner.errors import DataWarning
-from mlner_preprocessing import SOUND_NORMALIZER, script_of
+from mlner.counting.periods import period_before
+from mlner.document import Entity
+from mlner.names.identities import Identity, catalogue_label
 
-# Distinct (day, label, spelling) counts held at once, in about 70 MB.
+# Distinct (period, label, spelling) counts held at once, in about 100 MB.
 MAX_COUNTS = 300_000
-_PUNCTUATED_NUMBER = re.compile(r"\d[.:-]\d")
+# The catalogue's type for an entity wins unless the tagger gave another this many times as often.
+_CATALOGUE_WEIGHT = 5
 
 
 @dataclass
 class NameCount:
+    """One entity in one period. `previous` is its mentions in the period before, if that had any posts."""
+
+    name: str
     label: str
     key: str
-    day: str | None = None
-    spellings: Counter[str] = field(default_factory=Counter)
+    period: str | None = None
+    posts: int = 0
+    previous: int | None = None
+    spellings: Counter[str] = field(default_factory=Counter, repr=False)
 
     @property
     def mentions(self) -> int:
         return self.spellings.total()
 
     @property
-    def name(self) -> str:
-        return self.commonest_spellings()[0][0]
+    def change(self) -> int | None:
+        return None if self.previous is None else self.mentions - self.previous
 
     def commonest_spellings(self) -> list[tuple[str, int]]:
         """Among equals, a hashtag comes after a plain name."""
@@ -39,82 +42,72 @@ class NameCount:
 class EntityCounter:
     """Exact up to `max_counts` distinct spellings. Past that the rarest are forgotten: see `undercount`."""
 
-    def __init__(self, max_counts: int = MAX_COUNTS) -> None:
-        self._max_counts = max_counts
-        self._counts: Counter[tuple[str | None, str, str]] = Counter()
+    def __init__(self, by: str | None = None, max_counts: int = MAX_COUNTS) -> None:
+        self.by, self._max_counts = by, max_counts
+        self._mentions: Counter[tuple[str | None, str, str, Identity]] = Counter()
+        self._posts: Counter[tuple[str | None, str]] = Counter()
+        self.posts_by_period: Counter[str | None] = Counter()
         # No spelling's count is too low by more than this.
         self.undercount = 0
 
-    def add(self, entities: Iterable[Entity], day: str | None = None) -> None:
+    def add(self, entities: Iterable[Entity], period: str | None = None) -> None:
+        """Count one post."""
+        self.posts_by_period[period] += 1
+        keys = set()
         for entity in entities:
-            self._counts[day, entity.label, " ".join(entity.text.split())] += 1
-        if len(self._counts) > self._max_counts:
-            floor = sorted(self._counts.values(), reverse=True)[self._max_counts // 2]
-            self._counts = Counter({spelling: n for spelling, n in self._counts.items() if n > floor})
-            self.undercount += floor
+            identity = entity.identity or Identity(entity.name, entity.key)
+            self._mentions[period, entity.label, entity.text, identity] += 1
+            keys.add(identity.key)
+        for key in keys:
+            self._posts[period, key] += 1
+        if len(self._mentions) > self._max_counts:
+            self._forget_the_rarest()
 
-    def warn_of_undercount(self) -> None:
-        if self.undercount:
-            note = f"Rare spellings were forgotten to save memory. Each may be {self.undercount:,} too low."
-            warnings.warn(note, DataWarning, stacklevel=3)
-
-    def most_common(self, top: int | None = None) -> list[NameCount]:
-        """The `top` names of each label on each day, the most mentioned first."""
-        keys = self._joining_keys()
-        names: dict[tuple[str | None, str, str], NameCount] = {}
-        for (day, label, spelling), count in self._counts.items():
-            key = keys[label, spelling]
-            if (day, label, key) not in names:
-                names[day, label, key] = NameCount(label, key, day)
-            names[day, label, key].spellings[spelling] = count
-        by_label: Counter[str] = Counter()
-        for name in names.values():
-            by_label[name.label] += name.mentions
-        ranked = sorted(
-            names.values(), key=lambda n: (n.day or "", -by_label[n.label], n.label, -n.mentions, n.key)
+    def _forget_the_rarest(self) -> None:
+        floor = sorted(self._mentions.values(), reverse=True)[self._max_counts // 2]
+        self._mentions = Counter(
+            {mention: count for mention, count in self._mentions.items() if count > floor}
         )
-        groups = groupby(ranked, key=lambda name: (name.day, name.label))
-        return [name for _, group in groups for name in islice(group, top)]
+        kept = {(period, identity.key) for period, _, _, identity in self._mentions}
+        self._posts = Counter({entity: self._posts[entity] for entity in kept})
+        self.undercount += floor
 
-    def _joining_keys(self) -> dict[tuple[str, str], str]:
-        """`Entity.key`, except in Tamil script, which cannot tell Dhoni from Tony.
+    def rows(self) -> list[NameCount]:
+        """By period, then by label and entity, the most mentioned first. An entity has one name and label."""
+        shown = self._names_and_labels()
+        rows: dict[tuple[str | None, str], NameCount] = {}
+        by_label: Counter[str] = Counter()
+        for (period, _, text, (_, key)), count in self._mentions.items():
+            if (period, key) not in rows:
+                rows[period, key] = NameCount(*shown[key], key, period)
+            rows[period, key].spellings[" ".join(text.split())] += count
+            by_label[rows[period, key].label] += count
+        before = {period: period_before(period, self.by) for period in self.posts_by_period}
+        for (period, key), row in rows.items():
+            row.posts = min(self._posts[period, key], row.mentions)
+            if before[period] is not None and before[period] in self.posts_by_period:
+                earlier = rows.get((before[period], key))
+                row.previous = earlier.mentions if earlier else 0
+        return sorted(
+            rows.values(),
+            key=lambda row: (row.period or "", -by_label[row.label], row.label, -row.mentions, row.key),
+        )
 
-        A Tamil spelling joins the most mentioned name that sounds like it, in another script if there is one.
-        """
-        mentions: Counter[tuple[str, str]] = Counter()
-        for (_, label, spelling), count in self._counts.items():
-            mentions[label, spelling] += count
-        keys = {(label, text): _key(text, label) for label, text in mentions}
-        tamil = {entry for entry in keys if not entry[1].isascii() and script_of(entry[1]) == "tamil"}
-        if not tamil:
-            return keys
-        sounds = SOUND_NORMALIZER.many([text for _, text in keys])
-        weights: Counter[tuple[str, str, bool]] = Counter()
-        alike = defaultdict(set)
-        for (entry, key), sound in zip(keys.items(), sounds, strict=True):
-            weights[entry[0], key, entry in tamil] += mentions[entry]
-            alike[entry[0], sound].add(key)
-        for (label, text), sound in zip(list(keys), sounds, strict=True):
-            if (label, text) in tamil:
-                ranks = [(weights[label, k, False], weights[label, k, True], k) for k in alike[label, sound]]
-                keys[label, text] = max(ranks)[2]
-        return keys
-
-
-def _key(text: str, label: str) -> str:
-    # The key drops punctuation, which would make one name of 2.5 and 25.
-    if _PUNCTUATED_NUMBER.search(text):
-        return text.lower()
-    return Entity(text, label, 0, len(text)).key or text
+    def _names_and_labels(self) -> dict[str, tuple[str, str]]:
+        names: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        labels: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        for (_, label, _, (name, key)), count in self._mentions.items():
+            names[key][name] += count
+            labels[key][label] += count
+        return {key: (_best_name(names[key]), _best_label(key, labels[key])) for key in names}
 
 
-def count_entities(posts: Iterable[Document], *, top: int | None = None) -> list[NameCount]:
-    """The `top` names of each label, as NameCounts: `count_entities(mlner.predict(texts), top=10)`.
+def _best_name(counts: dict[str, int]) -> str:
+    """In Latin letters if there is one, as the catalogue's names are, and with a capital if there is one."""
+    return min(counts, key=lambda name: (not name.isascii(), name.islower(), -counts[name], name))
 
-    `posts` are tagged Documents. A DataWarning says if rare spellings were forgotten to save memory.
-    """
-    counter = EntityCounter()
-    for post in posts:
-        counter.add(post.entities)
-    counter.warn_of_undercount()
-    return counter.most_common(top)
+
+def _best_label(key: str, counts: dict[str, int]) -> str:
+    if len(counts) > 1 and (listed := catalogue_label(key)) in counts:
+        counts[listed] *= _CATALOGUE_WEIGHT
+    return min(counts, key=lambda label: (-counts[label], label))

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mlner.document import Origin
-from mlner.errors import DataWarning, InputError, counted
+from mlner.errors import DataWarning, InputError, Origin, counted
 
 OnError = Callable[[InputError], object]
 EMPTY_ROW, HEADING = "empty row", "heading line"

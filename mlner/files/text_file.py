@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TextIO
 
-from mlner.document import Origin
-from mlner.errors import InputError, excerpt
+from mlner.errors import InputError, Origin, excerpt
 from mlner.files.log import EMPTY_ROW, DataLog
 
 # In characters. A page of 500 tweets takes a few million.

@@ -74,6 +74,9 @@ def _own_tokens(text: str, words: Any) -> list[tuple[int, int]] | None:
 
 def _record(document: Document) -> Record:
     record = document.to_dict()
+    # A corpus holds labels only. Names and keys follow from the catalogue of the day.
+    for entity in record["entities"]:
+        del entity["name"], entity["key"]
     if document.tokens is not None:
         record["tokens"] = document.words()
     return record | other_fields(document.fields or {}, *record)

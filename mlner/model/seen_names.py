@@ -13,7 +13,7 @@ _STORED_AS = "<u4"
 
 
 class SeenNames:
-    """`text in seen` holds for any spelling with the same `Entity.key` as a training name."""
+    """`text in seen` holds for any spelling with the same `NAME_NORMALIZER` form as a training name."""
 
     def __init__(self, packed: bytes) -> None:
         self._hashes = frozenset(np.frombuffer(packed, dtype=_STORED_AS).tolist())

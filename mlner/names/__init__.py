@@ -1,1 +1,1 @@
-"""The user's own names."""
+"""Who a mention stands for: the catalogue, keys and display names, and the user's own names."""

@@ -15,10 +15,15 @@ _WIDE_COLUMNS = {"text": 60, "id": 21}
 Rows = Sequence[Sequence[Any]]
 
 
-def write_table(path: Path, format: str, names: Sequence[str], batches: Iterable[Rows]) -> None:
-    """Write rows of texts and Nones. A column may also hold whole numbers, or `entities` their lists."""
+def write_table(
+    path: Path, format: str, names: Sequence[str], batches: Iterable[Rows], numbers: Sequence[str] = ()
+) -> None:
+    """Write rows of texts and Nones. The `numbers` columns hold whole numbers, and `entities` their lists."""
     with replacing(path) as unfinished:
-        (_write_parquet if format == PARQUET else _write_workbook)(unfinished, names, batches)
+        if format == PARQUET:
+            _write_parquet(unfinished, names, batches, numbers)
+        else:
+            _write_workbook(unfinished, names, batches)
 
 
 def _valid(value: Any) -> Any:
@@ -28,7 +33,7 @@ def _valid(value: Any) -> Any:
     return encode(value).decode() if isinstance(value, str) and not value.isascii() else value
 
 
-def _write_parquet(path: Path, names: Sequence[str], batches: Iterable[Rows]) -> None:
+def _write_parquet(path: Path, names: Sequence[str], batches: Iterable[Rows], numbers: Sequence[str]) -> None:
     with needs_extra("parquet", "Writing Parquet"):
         import pyarrow
         from pyarrow import parquet
@@ -43,7 +48,10 @@ def _write_parquet(path: Path, names: Sequence[str], batches: Iterable[Rows]) ->
     rows = next(filled, None)
     first = rows[0] if rows else [[] if name == "entities" else None for name in names]
     schema = pyarrow.schema(
-        [(_valid(name), type_of(value)) for name, value in zip(names, first, strict=True)]
+        [
+            (_valid(name), type_of(0 if name in numbers else value))
+            for name, value in zip(names, first, strict=True)
+        ]
     )
     with parquet.ParquetWriter(path, schema) as writer:
         while rows:

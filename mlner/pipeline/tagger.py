@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import length_hint
 from typing import Any, NamedTuple, overload
 
-from mlner.document import Document, Entity
+from mlner.document import Document
 from mlner.errors import InputError, check_minimum
 from mlner.files import OnError
 from mlner.model.folder import ModelFolder
@@ -13,10 +13,9 @@ from mlner.model.forking import delays_fork
 from mlner.model.sequence_model import Sentences, SequenceModel
 from mlner.names.name_list import NameList, Names
 from mlner.pipeline.batching import Batches, batches
-from mlner.pipeline.steps import Options
+from mlner.pipeline.steps import Options, entities_of, words_of
 from mlner.sources.posts import Post, as_documents, is_one_post
 from mlner.tags import ScoredSpan, to_bio
-from mlner_preprocessing import locate, split_with_breaks
 
 AUTO = "auto"
 
@@ -67,7 +66,7 @@ class Tagger(ABC):
 
         Args:
             min_score: Leave out entities that score lower, from 0 to 1.
-            names: Your own names, as {"Amul": "ORG"}, a file of names and labels, or a NameList.
+            names: Your own names, as {"Amul": "ORG"}, a file, or anything else that NameList takes.
             rules: Also find dates, times, money and numbers.
             live: Read `posts` in a thread, so that no result waits for a later post. The default for an
                 iterable with no length. Pass False for a source tied to its thread, as sqlite3 is.
@@ -97,13 +96,16 @@ class Tagger(ABC):
     @delays_fork
     def predict_batch(self, posts: Sequence[Document], options: Options) -> list[Document]:
         """New Documents with the entities found. The ones passed in are left as they are."""
-        steps = options.steps(language_guessed=self.language == AUTO)
         sentences = list(map(words_of, posts))
-        documents = []
-        for post, words, language, spans in zip(posts, sentences, *self.find_spans(sentences), strict=True):
-            for step in steps:
-                spans = step(spans, post, words, language)
-            documents.append(post.tagged(_entities(post, words, spans), language))
+        languages, spans = self.find_spans(sentences)
+        spans = options.revise_spans(
+            posts, sentences, languages, spans, language_guessed=self.language == AUTO
+        )
+        documents = [
+            post.tagged(entities_of(post, words, own) if own else [], language)
+            for post, words, language, own in zip(posts, sentences, languages, spans, strict=True)
+        ]
+        options.identify(documents)
         return documents
 
     def tag_tokens(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
@@ -139,27 +141,3 @@ class ModelTagger(Tagger):
     @delays_fork
     def uncertainty(self, sentences: Sentences) -> list[list[float]]:
         return self.model.uncertainty(sentences)
-
-
-def words_of(post: Document) -> list[str]:
-    """What a tagger reads: the post's own tokens if it has them, or else its words and line breaks."""
-    return split_with_breaks(post.text) if post.tokens is None else post.words()
-
-
-def _entities(post: Document, words: Sequence[str], spans: Sequence[ScoredSpan]) -> list[Entity]:
-    text, offsets = post.text, post.tokens
-    entities = []
-    for first, last, label, score in spans:
-        opening, closing = words[first], words[last - 1]
-        # Walking the tokens is slow, and words that stand only once in the text need no walk.
-        if (
-            offsets is None
-            and text.find(opening) == text.rfind(opening)
-            and text.find(closing) == text.rfind(closing)
-        ):
-            start, end = text.find(opening), text.find(closing) + len(closing)
-        else:
-            offsets = offsets or locate(text, words[: spans[-1].end])
-            start, end = offsets[first][0], offsets[last - 1][1]
-        entities.append(Entity(text[start:end], label, start, end, score))
-    return entities

@@ -27,7 +27,10 @@ def serve() -> None:
             try:
                 tagger = tagger or load(source)
                 answer = [
-                    (post.language, [(e.text, e.label, e.start, e.end, e.score) for e in post.entities])
+                    (
+                        post.language,
+                        [(e.text, e.label, e.start, e.end, e.score, e.identity) for e in post.entities],
+                    )
                     for post in tagger.predict_batch(posts, options)
                 ]
             except MlnerError as error:

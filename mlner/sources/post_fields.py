@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from mlner.document import Document, Entity
 from mlner.errors import InputError, option
 from mlner.files import Record, look_up, matching
+from mlner.names.identities import Identity
 
 # Best first. A whole text comes before one that may be shortened.
 SURE_TEXT_NAMES = ("fulltext", "text", "tweettext", "posttext", "rawcontent", "textoriginal")
@@ -99,9 +100,20 @@ def unescape(text: str) -> str:
 def restore_entities(post: Document, language: object, entities: Any) -> None:
     """Give `post` the results that `mlner predict` wrote for it."""
     try:
-        post.entities = [
-            Entity(str(e["text"]), str(e["label"]), e["start"], e["end"], float(e["score"])) for e in entities
-        ]
+        post.entities = list(map(_stored_entity, entities))
     except (KeyError, TypeError, ValueError):
         return
     post.language = str(language)
+
+
+def _stored_entity(record: Record) -> Entity:
+    """Release 0.1 wrote no `name`, and its Spark column had a `key` of another kind."""
+    text, label, start, end = (
+        str(record["text"]),
+        str(record["label"]),
+        int(record["start"]),
+        int(record["end"]),
+    )
+    name, key = record.get("name"), record.get("key")
+    identity = Identity(str(name), str(key)) if name and key else None
+    return Entity(text, label, start, end, float(record["score"]), identity)

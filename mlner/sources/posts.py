@@ -33,9 +33,11 @@ def is_one_post(posts: object) -> bool:
     return False
 
 
-def as_documents(posts: Iterable[Post], on_error: OnError | None = None) -> Iterator[Document]:
+def as_documents(
+    posts: Iterable[Post], on_error: OnError | None = None, fields: Fields | None = None
+) -> Iterator[Document]:
     """A Document for each post, and for each post of a page or export. A missing value is an empty post."""
-    reader, log = RecordReader(Fields()), DataLog()
+    reader, log = RecordReader(fields or Fields()), DataLog()
     for number, post in enumerate(posts, 1):
         if isinstance(post, str):
             yield Document(post)

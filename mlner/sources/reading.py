@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from mlner.document import Document, Origin
-from mlner.errors import DataWarning, InputError, choose, option
+from mlner.document import Document
+from mlner.errors import DataWarning, InputError, Origin, choose, option
 from mlner.files import (
     EMPTY_ROW,
     PARQUET,

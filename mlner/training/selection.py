@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from mlner.document import Document
 from mlner.evaluation.duplicates import duplicate_key
 from mlner.pipeline.batching import batches
-from mlner.pipeline.tagger import Tagger, words_of
+from mlner.pipeline.steps import words_of
+from mlner.pipeline.tagger import Tagger
 
 # So many candidates are held for each post that is asked for, to choose varied ones among.
 _CANDIDATES_PER_POST = 8

@@ -19,7 +19,15 @@ def write_posts(count=10, word="Pune"):
 
 def test_texts_and_several_files(cli):
     result = cli("predict", "--text", "kal Pune", "--text", "")
-    entity = {"text": "Pune", "label": "PER", "start": 4, "end": 8, "score": 0.9}
+    entity = {
+        "text": "Pune",
+        "label": "PER",
+        "start": 4,
+        "end": 8,
+        "score": 0.9,
+        "name": "Pune",
+        "key": "Pune",
+    }
     assert result.rows[0] == {"id": None, "text": "kal Pune", "language": "hi-en", "entities": [entity]}
     assert (len(result.rows), result.err, result.status) == (2, "", 0)
     Path("a.txt").write_text("Goa")

@@ -75,7 +75,7 @@ def test_resume_after_a_full_disk(start, tmp_path):
     posts.write_text("id,text\n" + "".join(f"{number},Goa\n" for number in range(9000)))
     command = ("predict", posts, "--output", output, "--resume")
     process = start(
-        *command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))
+        *command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (900_000, 900_000))
     )
     assert process.wait() == 2 and b"--resume" in process.stderr.read()
     process = start(*command)

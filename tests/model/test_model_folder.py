@@ -21,6 +21,8 @@ def test_a_model_stored_in_a_released_format_gives_its_old_results(name):
     tagger = mlner.load(STORED / name)
     for expected in json.loads((STORED / f"{name}.json").read_text(encoding="utf-8")):
         entities = [entity.to_dict() for entity in tagger(expected["text"]).entities]
+        for entity in entities:
+            del entity["name"], entity["key"]
         assert entities == [
             entity | {"score": pytest.approx(entity["score"], abs=0.002)} for entity in expected["entities"]
         ]

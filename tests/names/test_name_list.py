@@ -1,55 +1,127 @@
+import pickle
+
+import pandas
 import pytest
 
 import mlner
 
-
-def listed(text, names):
-    return [
-        (entity.text, entity.label)
-        for entity in mlner.predict(text, names=names).entities
-        if entity.label == "MINE"
-    ]
+SWIGGY = {"name": "Swiggy", "label": "BRAND", "aliases": "@SwiggyCares|Bundl"}
 
 
-@pytest.mark.parametrize(
-    ("text", "name", "match"),
-    [
-        ("aaj chaipoint gaye", "Chai Point", "chaipoint"),
-        ("aaj chaiii poinT gaye", "Chai Point", "chaiii poinT"),
-        ("aaj #ChaiPoint gaye", "Chai Point", "#ChaiPoint"),
-        ("आज अमूल लिया", "Amul", "अमूल"),
-        ("நேத்து தோனி வந்தார்", "Dhoni", "தோனி"),
-        ("kal J&K gaye", "J & K", "J&K"),
-        ("kal ttd gaye", "TTD", "ttd"),
-        ("#Chennaiyin jeetegi", "Chennai Yin", "#Chennaiyin"),
-    ],
-)
-def test_a_listed_name_is_found_in_any_form(text, name, match):
-    assert listed(text, {name: "MINE"}) == [(match, "MINE")]
+@pytest.fixture
+def listed(list_tagger):
+    """The user's names in a text, where the model finds only the `tagged` ones."""
+
+    def find(text, names, **tagged):
+        entities = list_tagger(tagged).predict(text, names=names).entities
+        return [(entity.text, entity.name) for entity in entities if entity.label not in tagged.values()]
+
+    return find
 
 
 @pytest.mark.parametrize(
-    ("text", "name"),
+    ("name", "match"),
     [
-        ("Tony aaya", "Dhoni"),
-        ("@amul dekho", "Amul"),
-        ("kal td gaye", "TTD"),
-        ("chai, point pe aao", "Chai Point"),
+        ("Chai Point", "chaipoint"),
+        ("Chai Point", "chaiii poinT"),
+        ("Chai Point", "#ChaiPoint"),
+        ("Chai Point", "Chai Pointla"),
+        ("Amul", "अमूल"),
+        ("Amul", "amuul"),
+        ("Dhoni", "தோனி"),
+        ("J & K", "J&K"),
+        ("TTD", "ttd"),
+        ("Zorvotek", "ஜோர்வோடெக்கில்"),
+        ("Zorvotek", "जोर्वोटेक"),
+        ("Ola", "olala"),
     ],
 )
-def test_other_words_are_left_alone(text, name):
+def test_a_listed_name_is_found_in_any_form(listed, name, match):
+    assert listed(f"aaj {match} gaye", {name: "MINE"}) == [(match, name)]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "swiggyla",
+        "Swiggyil",
+        "swiggywale",
+        "ஸ்விக்கியில்",
+        "#swiggy",
+        "@Swiggy",
+        "@SwiggyCares",
+        "bundl",
+        "swigy",
+    ],
+)
+def test_endings_handles_and_aliases_have_the_users_name(listed, form):
+    assert listed(f"kal {form} order", [SWIGGY]) == [(form, "Swiggy")]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        {"Swiggy": ("BRAND", ["Bundl"])},
+        {"Swiggy": {"label": "BRAND", "aliases": ["Bundl"]}},
+        [("Swiggy", "BRAND", "Bundl")],
+        pandas.DataFrame([SWIGGY, {"name": "Amul", "label": "BRAND"}]),
+        pickle.loads(pickle.dumps(mlner.NameList([SWIGGY]))),
+    ],
+)
+def test_aliases_from_python(listed, names):
+    assert listed("bundl se", names) == [("bundl", "Swiggy")]
+
+
+@pytest.mark.parametrize(
+    ("word", "name"),
+    [
+        ("poori", "Puri"),
+        ("पूरी", "Puri"),
+        ("barat", "Bharat"),
+        ("बारात", "Bharat"),
+        ("puriyala", "Puri"),
+        ("UPSC", "UPPSC"),
+        ("upsc", "UPPSC"),
+        ("NIT", "NEET"),
+        ("Tony", "Dhoni"),
+        ("தோனி", "Tony"),
+        ("Amulya", "Amul"),
+        ("td", "TTD"),
+    ],
+)
+def test_other_words_are_left_alone_even_if_the_model_tags_them(listed, word, name):
+    assert listed(f"{word} aayi", {name: "MINE"}) == []
+    assert listed(f"{word} aayi", {name: "MINE"}, **{word: "PER"}) == []
+
+
+@pytest.mark.parametrize(("text", "name"), [("chai, point pe", "Chai Point"), ("phone pe bolo", "PhonePe")])
+def test_words_are_not_run_together(listed, text, name):
     assert listed(text, {name: "MINE"}) == []
 
 
-def test_a_listed_name_retypes_the_models_but_never_splits_a_longer_one():
-    document = mlner.predict("kal Virat Kohli Mumbai mein tha", names={"Mumbai": "SEAT", "Virat": "BRAND"})
-    assert [(entity.text, entity.label) for entity in document.entities] == [
-        ("Virat Kohli", "PER"),
-        ("Mumbai", "SEAT"),
-    ]
+def test_a_listed_name_retypes_the_models_but_never_splits_a_longer_one(list_tagger):
+    tagger = list_tagger({"Virat Kohli": "PER", "Mumbai": "LOC"})
+    document = tagger.predict("kal Virat Kohli Mumbai mein tha", names={"Mumbai": "SEAT", "Virat": "BRAND"})
+    assert [(e.text, e.label) for e in document.entities] == [("Virat Kohli", "PER"), ("Mumbai", "SEAT")]
 
 
-@pytest.mark.parametrize("names", [["Amul"], {"": "ORG"}, {"Amul": ""}])
-def test_a_list_without_names_or_labels_is_refused(names):
-    with pytest.raises(mlner.InputError, match="label"):
-        mlner.predict("Amul", names=names)
+def test_the_users_name_wins_and_takes_the_catalogues_aliases_only_for_the_same_entity(list_tagger):
+    tagger = list_tagger({"भाजपा": "ORG", "India": "LOC", "Bharat": "LOC"})
+    entities = tagger.predict("BJP भाजपा India Bharat", names={"BJP": "ORG", "Bharat": "BRAND"}).entities
+    assert [entity.name for entity in entities] == ["BJP", "BJP", "India", "Bharat"]
+    assert len({entity.key for entity in entities}) == 3
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        (["Amul"], "label"),
+        ({"": "ORG"}, "label"),
+        ({"Amul": ""}, "label"),
+        ({"Amul": ("ORG", [1])}, "not texts"),
+        ({"Amul": ("ORG", "doodh"), "Aavin": ("ORG", "Doodh")}, "alias of both"),
+    ],
+)
+def test_an_invalid_list_is_refused(names, message):
+    with pytest.raises(mlner.InputError, match=message):
+        mlner.NameList(names)

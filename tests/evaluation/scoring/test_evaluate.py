@@ -11,7 +11,7 @@ import pytest
 import mlner
 from mlner import DataWarning, Document, InputError
 from mlner.cli import main
-from mlner.document import Origin
+from mlner.errors import Origin
 from mlner.model.folder import ModelFolder, write_folder
 from mlner.model.language_id import PROFILE, make_profile
 from mlner.model.seen_names import SEEN_NAMES, pack_names, read_seen_names

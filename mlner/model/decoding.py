@@ -36,7 +36,9 @@ def allowed_transitions(tag_count: int) -> NDArray[np.bool_]:
     return allowed
 
 
-def length_buckets(lengths: Sequence[int], max_tokens: int = 2048) -> Iterator[list[int]]:
+def length_buckets(
+    lengths: Sequence[int], max_tokens: int = 2048, max_padding: int = 256
+) -> Iterator[list[int]]:
     """The indexes of the sentences that have words, in groups of about one length."""
     bucket: list[int] = []
     padding = longest = 0
@@ -45,7 +47,7 @@ def length_buckets(lengths: Sequence[int], max_tokens: int = 2048) -> Iterator[l
         if not length:
             continue
         padding += (length - longest) * len(bucket)
-        if bucket and (length * (len(bucket) + 1) > max_tokens or padding > max_tokens // 8):
+        if bucket and (length * (len(bucket) + 1) > max_tokens or padding > max_padding):
             yield bucket
             bucket, padding = [], 0
         bucket.append(index)

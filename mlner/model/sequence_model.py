@@ -14,6 +14,8 @@ from mlner_preprocessing import LINE_BREAK, Kind, kind_of
 Sentences = Sequence[Sequence[str]]
 
 _MAX_DECODED_TOKENS = 4096
+# One more run of the network costs about as much as this many padded words.
+_MAX_PADDING = 64
 
 
 class SequenceModel(ABC):
@@ -59,7 +61,7 @@ class SequenceModel(ABC):
     def scored_buckets(self, lines: Sentences) -> Iterator[tuple[list[int], Floats, np.ndarray]]:
         """The lines that have words, in groups of about one length: their indexes, emissions and lengths."""
         lengths = list(map(len, lines))
-        buckets = list(length_buckets(lengths))
+        buckets = list(length_buckets(lengths, max_padding=_MAX_PADDING))
         scored = self.emissions([[lines[index] for index in bucket] for bucket in buckets])
         for bucket, emissions in zip(buckets, scored, strict=True):
             yield bucket, emissions, np.array([lengths[index] for index in bucket])
@@ -80,7 +82,7 @@ class SequenceModel(ABC):
             return
         scores, sizes = np.concatenate(parts), np.array(run_lengths)
         firsts = sizes.cumsum() - sizes
-        for bucket in length_buckets(run_lengths, max_tokens=_MAX_DECODED_TOKENS):
+        for bucket in length_buckets(run_lengths, _MAX_DECODED_TOKENS):
             words = firsts.take(bucket) + np.arange(run_lengths[bucket[-1]])[:, None]
             found = self._decoder(scores.take(words, axis=0, mode="clip"), sizes.take(bucket))
             if len(found.starts):

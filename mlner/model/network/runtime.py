@@ -29,7 +29,7 @@ ENCODER, DECODER, TABLES, VOCABULARIES = (
 )
 _CERTAIN_LEAD = 4.0
 _CACHED_WORDS = 49_152
-_BUCKETS_A_LOOKUP = 16
+_BUCKETS_A_LOOKUP = 24
 
 # The shipped pairs all read the base's tables, which are held once.
 _open_tables: weakref.WeakValueDictionary[int, Tables] = weakref.WeakValueDictionary()

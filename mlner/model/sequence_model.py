@@ -16,6 +16,8 @@ Sentences = Sequence[Sequence[str]]
 _MAX_DECODED_TOKENS = 4096
 # One more run of the network costs about as much as this many padded words.
 _MAX_PADDING = 64
+# A longer line is scored in windows, each with some context on both sides, to bound the memory that it takes.
+_WINDOW, _CONTEXT = 4096, 128
 
 
 class SequenceModel(ABC):
@@ -61,10 +63,23 @@ class SequenceModel(ABC):
     def scored_buckets(self, lines: Sentences) -> Iterator[tuple[list[int], Floats, np.ndarray]]:
         """The lines that have words, in groups of about one length: their indexes, emissions and lengths."""
         lengths = list(map(len, lines))
+        if max(lengths, default=0) > _WINDOW:
+            for index, length in enumerate(lengths):
+                if length > _WINDOW:
+                    yield [index], self._windowed_emissions(lines[index]), np.array([length])
+                    lengths[index] = 0
         buckets = list(length_buckets(lengths, max_padding=_MAX_PADDING))
         scored = self.emissions([[lines[index] for index in bucket] for bucket in buckets])
         for bucket, emissions in zip(buckets, scored, strict=True):
             yield bucket, emissions, np.array([lengths[index] for index in bucket])
+
+    def _windowed_emissions(self, words: Sequence[str]) -> Floats:
+        parts = []
+        for start in range(0, len(words), _WINDOW):
+            before = min(start, _CONTEXT)
+            (emissions,) = self.emissions([[words[start - before : start + _WINDOW + _CONTEXT]]])
+            parts.append(emissions[before : before + _WINDOW])
+        return np.concatenate(parts)
 
     def _decode(self, lines: Sentences) -> Iterator[tuple[int, int, int, str, float]]:
         """(line, start, end, label, score). Only the few words that may be names are decoded."""

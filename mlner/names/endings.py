@@ -1,7 +1,6 @@
 """What people add to a name: case endings, honorifics and titles."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from mlner.names.data import ENDINGS, read_table, word_lists
 from mlner.names.spelling import CHILLUS, JOINERS, SIGNS, spelling_of
-from mlner_preprocessing import parts_of
+from mlner_preprocessing import parts_of, unicode_form
 
 MAX_ENDING = 14
 MIN_STEM = 3
@@ -46,7 +45,7 @@ def inflected(text: str) -> str:
     text = text.lstrip(SIGNS)
     if text.isascii():
         return text
-    text = unicodedata.normalize("NFC", text).translate(_WITHOUT_JOINERS)
+    text = unicode_form("NFC", text).translate(_WITHOUT_JOINERS)
     return text[:-1] + CHILLUS.get(text[-1:], text[-1:])
 
 

@@ -39,13 +39,14 @@ def identify(mentions: Sequence[Mention]) -> list[Identity]:
 
 def settle(entities: Sequence[tuple[str, Identity]]) -> Iterator[tuple[int, Identity]]:
     """From the labels and identities of one post: the index of each bare name that it settles, and how."""
+    full_names = None
     for index, (label, (name, key)) in enumerate(entities):
         if shipped_label(label) != "PER" or " " in name or _is_known(key):
             continue
-        people = {other.key: other for kind, other in entities if kind == label and " " in other.name}
-        meant = [other for other in people.values() if key in _word_keys(other.name)]
+        if full_names is None:
+            full_names, keys = _full_names_by_word(entities), {other.key for _, other in entities}
+        meant = full_names.get((label, key), [])
         if not meant and (choices := _cues_by_key().get(key)):
-            keys = {other.key for _, other in entities}
             meant = [Identity(entity, entity) for entity, shown_by in choices.items() if shown_by & keys]
         if len(meant) == 1:
             yield index, meant[0]
@@ -56,6 +57,18 @@ def catalogue_label(key: str) -> str | None:
     index = catalogue()
     entry = index.exact(key)
     return index.labels[entry] or None if entry is not None and index.names[entry] == key else None
+
+
+def _full_names_by_word(entities: Sequence[tuple[str, Identity]]) -> dict[tuple[str, str], list[Identity]]:
+    """The people with a full name, by their label and the key of each word."""
+    people = {
+        (label, one.key): one for label, one in entities if shipped_label(label) == "PER" and " " in one.name
+    }
+    by_word: dict[tuple[str, str], list[Identity]] = {}
+    for (label, _), person in people.items():
+        for key in set(_word_keys(person.name)):
+            by_word.setdefault((label, key), []).append(person)
+    return by_word
 
 
 def _is_known(key: str) -> bool:

@@ -125,14 +125,13 @@ Names = NameList | Mapping[str, Any] | Iterable[Any] | str | os.PathLike[str]
 
 def merge_spans(listed: Sequence[ScoredSpan], spans: Sequence[ScoredSpan]) -> list[ScoredSpan]:
     """A listed name replaces the model's spans that it touches, unless it is part of a longer one."""
-    kept = [
-        match
-        for match in listed
-        if not any(
-            start <= match.start and match.end <= end and end - start > match.end - match.start
-            for start, end, *_ in spans
-        )
-    ]
+    span_at = {index: span for span in spans for index in range(span.start, span.end)}
+
+    def in_longer_span(match: ScoredSpan) -> bool:
+        span = span_at.get(match.start, match)
+        return match.end <= span.end and span.end - span.start > match.end - match.start
+
+    kept = [match for match in listed if not in_longer_span(match)]
     taken = {index for start, end, *_ in kept for index in range(start, end)}
     return sorted(chain(kept, (span for span in spans if taken.isdisjoint(range(span.start, span.end)))))
 

@@ -1,12 +1,11 @@
 """The forms by which mentions are compared, from the strictest to the loosest."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlner.names.data import sound_normalizer
-from mlner_preprocessing import NAME_NORMALIZER, romanize
+from mlner_preprocessing import NAME_NORMALIZER, romanize, unicode_form
 
 SIGNS = "#＃@＠"
 JOINERS = "\u200b\u200c\u200d\u00ad\ufeff\ufe0e\ufe0f"
@@ -44,7 +43,7 @@ def spelling_of(text: str) -> str:
         if text.isalnum():
             return text.lower()
     else:
-        text = unicodedata.normalize("NFKC", text)
+        text = unicode_form("NFKC", text)
     return _DECIMAL_POINT.sub("·", text.lower().replace(" and ", "")).translate(_SPELT)
 
 

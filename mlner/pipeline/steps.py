@@ -12,6 +12,9 @@ from mlner.pairs import UNDETERMINED
 from mlner.tags import ScoredSpan
 from mlner_preprocessing import locate, split_with_breaks
 
+# Each search reads the whole text, so more of them would take quadratic time.
+_MAX_SEARCHED_SPANS = 16
+
 
 @dataclass(frozen=True)
 class Options:
@@ -95,6 +98,8 @@ def _by_span(post: Document, words: Sequence[str]) -> dict[ScoredSpan, list[Enti
 
 def entities_of(post: Document, words: Sequence[str], spans: Sequence[ScoredSpan]) -> list[Entity]:
     text, offsets = post.text, post.tokens
+    if offsets is None and len(spans) > _MAX_SEARCHED_SPANS:
+        offsets = locate(text, words)
     entities = []
     for first, last, label, score in spans:
         opening, closing = words[first], words[last - 1]

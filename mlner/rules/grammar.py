@@ -1,12 +1,12 @@
 """Dates, times, money and numbers by rule: a small grammar over the roles of a post's pieces."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mlner.document import Document
-from mlner.rules.pieces import Piece, read_pieces
-from mlner.rules.words import INFLECTED, rule_words
+from mlner.rules.pieces import ANY_DIGITS, Piece, read_pieces, tokens_with
+from mlner.rules.words import INFLECTED, RuleWords, rule_words
 from mlner.tags import ScoredSpan
 from mlner_preprocessing import locate
 
@@ -124,25 +124,70 @@ _ALTERNATIVES = {
 }
 
 
+class _Symbol(NamedTuple):
+    """All that the grammar reads of a piece."""
+
+    roles: frozenset[str]
+    glued: bool
+    starts_line: bool
+    ends_token: bool
+    # The word itself, if it is a scale: a second `lakh` starts another amount.
+    scale: str
+
+
+_ENDING = _Step("endings", glued=True, optional=False, forbidden=False)
+
+
 def with_rule_spans(
     spans: list[ScoredSpan], post: Document, words: Sequence[str], language: str, *, guessed: bool = False
 ) -> list[ScoredSpan]:
     """`spans`, and what the rules find in the other words. `language` is `guessed` if `auto` chose it."""
+    listed = rule_words(language, guessed)
+    starts = tokens_with(_first_forms(listed), words)
+    if not starts:
+        return spans
     taken = {token for start, end, *_ in spans for token in range(start, end)}
     offsets = post.tokens or locate(post.text, words)
-    return sorted([*spans, *_find(read_pieces(post.text, offsets, taken, rule_words(language, guessed)))])
+    runs = read_pieces(post.text, offsets, starts, taken, listed)
+    return sorted([*spans, *(span for pieces in runs for span in _find(pieces))])
+
+
+@lru_cache(maxsize=32)
+def _first_forms(words: RuleWords) -> frozenset[str]:
+    """The pieces that a match, or a listed phrase, can begin with. Most posts have none."""
+    roles = _first_roles(*LABELS)
+    forms = [form for form, own in words.roles.items() if not roles.isdisjoint(own)]
+    return frozenset([*forms, *words.phrase_starts, ANY_DIGITS])
 
 
 def _find(pieces: list[Piece]) -> Iterator[ScoredSpan]:
+    first_roles = _first_roles(*LABELS)
     free = 0
     for start, piece in enumerate(pieces):
-        if start < free or not piece.starts_token or piece.roles.isdisjoint(_first_roles(*LABELS)):
+        if start < free or not piece.starts_token or piece.roles.isdisjoint(first_roles):
             continue
-        match = _Match(pieces, start)
-        end, label = max(((match.longest(label), label) for label in LABELS), key=lambda found: found[0])
-        if end > start and not _inside_a_name(pieces, start, end, label):
+        length, label = _longest_match(_symbols(pieces, start))
+        free = end = start + length
+        if length and not _inside_a_name(pieces, start, end, label):
             yield ScoredSpan(piece.first_token, pieces[end - 1].last_token + 1, label, 1.0)
-        free = end
+
+
+def _symbols(pieces: list[Piece], start: int) -> tuple[_Symbol, ...]:
+    """As far as a match from `start` can read: it may look at a piece with no role, but never past it."""
+    symbols = []
+    for piece in pieces[start : start + _reach(*LABELS) + _reach(_ENDING.name)]:
+        scale = piece.text if "scales" in piece.roles else ""
+        symbols.append(_Symbol(piece.roles, piece.glued, piece.starts_line, piece.ends_token, scale))
+        if not piece.has_role:
+            break
+    return tuple(symbols)
+
+
+@lru_cache(maxsize=4096)
+def _longest_match(symbols: tuple[_Symbol, ...]) -> tuple[int, str]:
+    """Its length, which may be 0, and its label. Real posts repeat a few sequences of symbols."""
+    match = _Match(symbols)
+    return max(((match.longest(label), label) for label in LABELS), key=lambda found: found[0])
 
 
 def _inside_a_name(pieces: list[Piece], start: int, end: int, label: str) -> bool:
@@ -160,33 +205,52 @@ def _first_roles(*names: str) -> frozenset[str]:
     """The roles that a match of one of `names` can begin with."""
     roles = {name for name in names if name not in _ALTERNATIVES}
     for steps in (steps for name in names for steps in _ALTERNATIVES.get(name, ())):
-        for step in steps:
-            roles |= _first_roles(step.name)
-            if not step.optional:
-                break
+        roles |= _first_roles_of(steps)
     return frozenset(roles)
 
 
-class _Match:
-    """All the ways to read the pieces from `start` on."""
+def _first_roles_of(steps: list[_Step]) -> set[str]:
+    roles: set[str] = set()
+    for step in steps:
+        roles |= _first_roles(step.name)
+        if not step.optional:
+            break
+    return roles
 
-    def __init__(self, pieces: list[Piece], start: int) -> None:
-        self._pieces = pieces
-        self._start = start
+
+@cache
+def _reach(*names: str) -> int:
+    """The most pieces that a match of one of `names` can read."""
+    lines = [steps for name in names for steps in _ALTERNATIVES.get(name, ())]
+    return max((sum(_reach(step.name) for step in steps) for steps in lines), default=1)
+
+
+@lru_cache(maxsize=4096)
+def _alternatives_from(name: str, roles: frozenset[str]) -> list[list[_Step]]:
+    """The alternatives of `name` that can begin with a piece of these roles."""
+    return [steps for steps in _ALTERNATIVES[name] if not roles.isdisjoint(_first_roles_of(steps))]
+
+
+class _Match:
+    """All the ways to read `symbols` from the first on."""
+
+    def __init__(self, symbols: Sequence[_Symbol]) -> None:
+        self._symbols = symbols
+        self._known_ends: dict[tuple[str, int], set[int]] = {}
 
     def longest(self, label: str) -> int:
-        """The end of the longest match that is made of whole tokens; the start if there is none."""
-        ends = self._ends(label, self._start)
-        ends |= {after for end in ends for after in self._take(_Step("endings", True, False, False), end)}
-        return max((end for end in ends if self._pieces[end - 1].ends_token), default=self._start)
+        """The length of the longest match that is made of whole tokens; 0 if there is none."""
+        ends = self._ends(label, 0)
+        ends = ends | {after for end in ends for after in self._take(_ENDING, end)}
+        return max((end for end in ends if self._symbols[end - 1].ends_token), default=0)
 
     def _ends(self, name: str, at: int) -> set[int]:
         if name not in _ALTERNATIVES:
             return {at + 1} if self._plays(name, at) else set()
-        ends: set[int] = set()
-        if self._pieces[at].roles.isdisjoint(_first_roles(name)):
-            return ends
-        for steps in _ALTERNATIVES[name]:
+        if (name, at) in self._known_ends:
+            return self._known_ends[name, at]
+        ends = self._known_ends[name, at] = set()
+        for steps in _alternatives_from(name, self._symbols[at].roles):
             indices = {at}
             for step in steps:
                 indices = {end for index in indices for end in self._take(step, index)}
@@ -203,18 +267,17 @@ class _Match:
 
     def _reaches(self, at: int, *, glued: bool) -> bool:
         """An entity ends with its line, and with a case ending."""
-        if at == self._start:
+        symbols = self._symbols
+        if at == 0:
             return True
-        if at == len(self._pieces) or self._pieces[at].starts_line or INFLECTED in self._pieces[at - 1].roles:
+        if at == len(symbols) or symbols[at].starts_line or INFLECTED in symbols[at - 1].roles:
             return False
-        return self._pieces[at].glued or not glued
+        return symbols[at].glued or not glued
 
     def _plays(self, role: str, at: int) -> bool:
-        piece = self._pieces[at]
+        symbol = self._symbols[at]
         if role == "other_word":
-            return "word" in piece.roles and "endings" not in piece.roles
+            return "word" in symbol.roles and "endings" not in symbol.roles
         if role == "new_scale":
-            return "scales" in piece.roles and all(
-                piece.text != seen.text for seen in self._pieces[self._start : at]
-            )
-        return role in piece.roles
+            return bool(symbol.scale) and all(symbol.scale != seen.scale for seen in self._symbols[:at])
+        return role in symbol.roles

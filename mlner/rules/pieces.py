@@ -4,9 +4,10 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from mlner.rules.words import PIECE, RuleWords, fold
-from mlner_preprocessing import Kind, kind_of
+from mlner_preprocessing import Kind, is_plain_word, kind_of
 
 _DAY, _MONTH, _YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])", r"(?:1[5-9]|20)\d\d"
 _HOUR = r"(?:[01]?\d|2[0-4])"
@@ -30,8 +31,13 @@ _SIGNS = {"/": "slash", "-": "dash", ".": "dot", ",": "comma", "'": "apostrophe"
 # A number that touches one of these is part of an address or a tag.
 _ADDRESS_SIGNS = "#@_"
 _NEVER_READ = (Kind.URL, Kind.ADDRESS, Kind.MENTION, Kind.HASHTAG)
+# Only a token with one of these can be of such a kind.
+_LINK_OR_TAG_SIGN = re.compile(r"[#＃@＠/.]")
 _MAX_CACHED_LENGTH = 48
+# Stands for every run of digits in a set of forms.
+ANY_DIGITS = "0"
 _NO_ROLES: frozenset[str] = frozenset()
+_PLAIN_WORD = frozenset({"word"})
 
 
 @dataclass(slots=True)
@@ -46,29 +52,74 @@ class Piece:
     glued: bool
     starts_line: bool
 
+    @property
+    def has_role(self) -> bool:
+        return not self.roles <= _PLAIN_WORD
+
+
+def tokens_with(forms: frozenset[str], tokens: Sequence[str]) -> list[int]:
+    """The indices of the tokens that have a piece among `forms`. Far quicker than reading the pieces."""
+    all_short = max(map(len, tokens), default=0) <= _MAX_CACHED_LENGTH
+    without = list(map(forms.isdisjoint, map(_forms_of_short if all_short else _forms_of, tokens)))
+    if all(without):
+        return []
+    return [index for index, lacks_them in enumerate(without) if not lacks_them]
+
 
 def read_pieces(
-    text: str, offsets: Sequence[tuple[int, int]], taken: Container[int], words: RuleWords
-) -> list[Piece]:
-    """Tokens that are `taken`, and links, mentions and hashtags, become one piece with no role."""
-    pieces = []
-    previous_end = 0
-    for token, (start, end) in enumerate(offsets):
-        gap, previous_end = text[previous_end:start], end
-        cut = _cut_short if end - start <= _MAX_CACHED_LENGTH else _cut
-        parts = (("", _NO_ROLES),) if token in taken else cut(text[start:end], words)
-        for index, (part, roles) in enumerate(parts):
-            first, last = index == 0, index == len(parts) - 1
-            glued, starts_line = not (first and gap), first and "\n" in gap
-            pieces.append(Piece(part, roles, token, token, first, last, glued, starts_line))
-    return list(_join_phrases(pieces, words))
+    text: str, offsets: Sequence[tuple[int, int]], around: list[int], taken: Container[int], words: RuleWords
+) -> Iterator[list[Piece]]:
+    """Runs of pieces that hold the tokens `around`, each from the token before to one that has no role.
+
+    Tokens that are `taken`, and links, mentions and hashtags, become one piece with no role.
+    """
+    pieces: list[Piece] = []
+    token = phrase_end = 0
+    for wanted, following in pairwise([*around, len(offsets)]):
+        if wanted - 1 > token:
+            yield _join_phrases(pieces, words)
+            pieces, token = [], wanted - 1
+        while token < following and (token <= max(wanted, phrase_end) or pieces[-1].has_role):
+            for piece in _pieces_of(text, offsets, token, taken, words):
+                pieces.append(piece)
+                if piece.text in words.phrase_starts:
+                    phrase_end = max(phrase_end, token + words.phrase_starts[piece.text] + 1)
+            token += 1
+    yield _join_phrases(pieces, words)
+
+
+def _pieces_of(
+    text: str, offsets: Sequence[tuple[int, int]], token: int, taken: Container[int], words: RuleWords
+) -> Iterator[Piece]:
+    start, end = offsets[token]
+    gap = text[offsets[token - 1][1] if token else 0 : start]
+    cut = _cut_short if end - start <= _MAX_CACHED_LENGTH else _cut
+    parts = (("", _NO_ROLES),) if token in taken else cut(text[start:end], words)
+    for index, (part, roles) in enumerate(parts):
+        first, last = index == 0, index == len(parts) - 1
+        glued, starts_line = not (first and gap), first and "\n" in gap
+        yield Piece(part, roles, token, token, first, last, glued, starts_line)
+
+
+def _parts(token: str) -> list[str]:
+    if is_plain_word(token):
+        return [fold(token)]
+    if _LINK_OR_TAG_SIGN.search(token) and kind_of(token) in _NEVER_READ:
+        return []
+    return PIECE.findall(fold(token))
+
+
+def _forms_of(token: str) -> tuple[str, ...]:
+    if is_plain_word(token):
+        return (fold(token),)
+    return tuple([ANY_DIGITS if part[0].isdigit() else part for part in _parts(token)])
 
 
 def _cut(token: str, words: RuleWords) -> tuple[tuple[str, frozenset[str]], ...]:
-    parts = [] if kind_of(token) in _NEVER_READ else PIECE.findall(fold(token))
-    return tuple((part, _roles(part, token, words)) for part in parts) or (("", _NO_ROLES),)
+    return tuple([(part, _roles(part, token, words)) for part in _parts(token)]) or (("", _NO_ROLES),)
 
 
+_forms_of_short = lru_cache(maxsize=32_768)(_forms_of)
 _cut_short = lru_cache(maxsize=32_768)(_cut)
 
 
@@ -82,11 +133,14 @@ def _roles(part: str, token: str, words: RuleWords) -> frozenset[str]:
         return roles | {"address_sign"}
     if "unsure_months" in roles and not token.islower():
         roles |= {"capital_month"}
-    return roles | {"word"} if part[0].isalpha() else roles
+    if not part[0].isalpha():
+        return roles
+    return roles | _PLAIN_WORD if roles else _PLAIN_WORD
 
 
-def _join_phrases(pieces: list[Piece], words: RuleWords) -> Iterator[Piece]:
+def _join_phrases(pieces: list[Piece], words: RuleWords) -> list[Piece]:
     """Make one piece of a listed form that has several, such as `p.m.`."""
+    joined = []
     start = 0
     while start < len(pieces):
         piece, length = pieces[start], 1
@@ -97,5 +151,6 @@ def _join_phrases(pieces: list[Piece], words: RuleWords) -> Iterator[Piece]:
                 piece.text, piece.roles, length = form, words.roles[form], len(run)
                 piece.last_token, piece.ends_token = run[-1].last_token, run[-1].ends_token
                 break
-        yield piece
+        joined.append(piece)
         start += length
+    return joined

@@ -1,7 +1,7 @@
 """The words of the rules: the `[rules]` tables under `languages/`, as one table of every form."""
 
+import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -28,11 +28,19 @@ LISTS = (
 )  # fmt: skip
 # Digits in thousands or lakhs, other digits, a run of letters, or any one character.
 PIECE = regex.compile(r"\d{1,3}(?:,\d{2,3}){0,6},\d{3}(?!\d)(?:\.\d++)?|\d++(?:[.:]\d++)*+|[\p{L}\p{M}]++|\S")
-_DIGIT = regex.compile(r"[^\D0-9]")
 # Joiners carry no sound, and a Malayalam chillu is also typed as its consonant with a virama.
-_SAME_SOUND = str.maketrans(
-    {"\u200c": "", "\u200d": "", "’": "'", "–": "-", "ൺ": "ണ്", "ൻ": "ന്", "ർ": "ര്", "ൽ": "ല്", "ൾ": "ള്"}
-)
+_SAME_SOUND = {
+    "\u200c": "",
+    "\u200d": "",
+    "’": "'",
+    "–": "-",
+    "ൺ": "ണ്",
+    "ൻ": "ന്",
+    "ർ": "ര്",
+    "ൽ": "ല്",
+    "ൾ": "ള്",
+}
+_RESPELT = re.compile(f"[{''.join(_SAME_SOUND)}\\d]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,32 +55,59 @@ def fold(word: str) -> str:
     """Lower case, with ASCII digits and one encoding for each letter."""
     if word.isascii():
         return word.lower()
-    word = unicode_form("NFKC", word).translate(_SAME_SOUND).lower()
-    return _DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], digit[0])), word)
+    return _RESPELT.sub(_respell, unicode_form("NFKC", word)).lower()
+
+
+def _respell(found: re.Match[str]) -> str:
+    if found[0] in _SAME_SOUND:
+        return _SAME_SOUND[found[0]]
+    return str(unicodedata.decimal(found[0]))
 
 
 @lru_cache(maxsize=32)
 def rule_words(language: str, guessed: bool) -> RuleWords:
     """English and the language's own words; the other pairs' too, if the language is only `guessed`."""
-    roles: defaultdict[str, set[str]] = defaultdict(set)
+    own = _words_of(language, foreign=False)
+    roles, phrase_starts = dict(own.roles), dict(own.phrase_starts)
+    for pair in known_pairs() if guessed else ():
+        if pair == language:
+            continue
+        other = _words_of(pair, foreign=True)
+        shared = {form: roles[form] | other.roles[form] for form in roles.keys() & other.roles.keys()}
+        roles.update(other.roles)
+        roles.update(shared)
+        for first, count in other.phrase_starts.items():
+            phrase_starts[first] = max(count, phrase_starts.get(first, 0))
+    return RuleWords(roles, phrase_starts)
+
+
+@lru_cache(maxsize=64)
+def _words_of(pair: str, *, foreign: bool) -> RuleWords:
+    if foreign:
+        # Another pair's number may be an ordinary word here, so it needs a unit after it.
+        words = _words_of(pair, foreign=False)
+        numbers = {form: names for form, names in words.roles.items() if "numbers" in names}
+        unsure = {form: names - {"numbers"} | {"unsure_numbers"} for form, names in numbers.items()}
+        return RuleWords({**words.roles, **unsure}, words.phrase_starts)
+    own = _checked(pair_settings(pair), languages_folder() / pair / SETTINGS_FILE)
+    lists = {name: [*map(fold, _english().get(name, []) + own.get(name, []))] for name in LISTS}
+    roles: dict[str, frozenset[str]] = {}
     phrase_starts: dict[str, int] = {}
-    for pair in dict.fromkeys([language, *(known_pairs() if guessed else ())]):
-        own = _checked(pair_settings(pair), languages_folder() / pair / SETTINGS_FILE)
-        lists = {name: [*map(fold, _english().get(name, []) + own.get(name, []))] for name in LISTS}
-        if pair != language:
-            # Another pair's number may be an ordinary word here, so it needs a unit after it.
-            lists["unsure_numbers"] += lists.pop("numbers")
-        for name, words in lists.items():
-            for word in words:
-                first, *rest = PIECE.findall(word)
-                roles[first + "".join(rest)].add(name)
-                if rest:
-                    phrase_starts[first] = max(len(rest), phrase_starts.get(first, 0))
-        listed = {word for words in lists.values() for word in words}
-        for name in _TAKE_ENDINGS:
-            for form in set(_inflections(lists[name], lists)) - listed:
-                roles[form] |= {name, INFLECTED}
-    return RuleWords({form: frozenset(names) for form, names in roles.items()}, phrase_starts)
+
+    def add(forms: set[str], *names: str) -> None:
+        shared = {form: roles[form].union(names) for form in forms & roles.keys()}
+        roles.update(dict.fromkeys(forms, frozenset(names)) | shared)
+
+    for name, listed in lists.items():
+        phrases = list(map(PIECE.findall, listed))
+        add(set(map("".join, phrases)), name)
+        for first, *rest in phrases:
+            if rest:
+                phrase_starts[first] = max(len(rest), phrase_starts.get(first, 0))
+    all_listed = {word for listed in lists.values() for word in listed}
+    for name in _TAKE_ENDINGS:
+        add(set(_inflections(lists[name], lists)) - all_listed, name, INFLECTED)
+    return RuleWords(roles, phrase_starts)
 
 
 def _inflections(words: list[str], lists: WordLists) -> Iterator[str]:

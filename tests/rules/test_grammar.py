@@ -209,3 +209,15 @@ def test_any_date_is_found_in_any_digits(date, zero):
         {0x30 + n: zero + n for n in range(10)}
     )
     assert found(f"on {text}.") == [(text, "DATE")]
+
+
+@given(
+    st.lists(st.sampled_from([*PARTS, "a", "m", "o", "clock", "per", "cent", "yaar "]), max_size=25).map(
+        "".join
+    )
+)
+def test_reading_only_around_likely_tokens_finds_what_reading_all_does(text):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("mlner.rules.grammar.tokens_with", lambda forms, tokens: list(range(len(tokens))))
+        expected = found(text)
+    assert found(text) == expected

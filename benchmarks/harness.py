@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import logging
 import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
@@ -22,6 +23,8 @@ from mlner import DataWarning  # noqa: E402
 
 # The quirks of the benchmark files are known; `mlner check` lists them.
 warnings.simplefilter("ignore", DataWarning)
+# No figure here is a run's own dev F1, so the notes on it do not apply.
+logging.getLogger("mlner.training").setLevel(logging.ERROR)
 
 
 def options(description: str | None) -> argparse.ArgumentParser:
@@ -29,6 +32,10 @@ def options(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("--work", type=Path, default=Path("build/benchmarks"), help="where results are kept")
     return parser
+
+
+def add_start(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--start", metavar="MODEL", help="a model to use in place of the shipped ones")
 
 
 def kept(file: Path, measure: Callable[[], Any]) -> Any:

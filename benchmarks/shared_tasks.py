@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import harness
 
@@ -46,21 +46,21 @@ def train_and_final(folder: Path, task: Task) -> tuple[list[Document], list[Docu
     ]
 
 
-def measure(folder: Path, preset: str, seed: int) -> dict[str, float]:
+def measure(folder: Path, seed: int, options: dict[str, Any]) -> dict[str, float]:
     task = TASKS[folder.name]
     train, final = train_and_final(folder, task)
-    started = time.perf_counter()
+    started = time.process_time()
     with tempfile.TemporaryDirectory() as scratch:
         run = mlner.train(
             train,
             dev=folder / task.dev if task.dev else None,
             language=folder.name.split("-")[1],
             output=Path(scratch) / "model",
-            preset=preset,
             seed=seed,
             progress=False,
+            **options,
         )
-        seconds = time.perf_counter() - started
+        seconds = time.process_time() - started
         report = mlner.evaluate(
             final, model=run.tagger, task="iecsil" if folder.name == "iecsil-hi" else None
         )
@@ -72,25 +72,35 @@ def main() -> None:
     parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
     parser.add_argument("--presets", nargs="+", default=["default", "paper", "crf"])
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--ensemble", type=int, default=1, metavar="N", help="networks in the default preset")
+    harness.add_start(parser)
     arguments = parser.parse_args()
+
+    def result(name: str, preset: str, number: int) -> dict[str, float]:
+        options: dict[str, Any] = {"preset": preset}
+        if preset == "default" and arguments.start:
+            options["start"] = arguments.start
+        if preset == "default" and arguments.ensemble > 1:
+            options["ensemble"] = arguments.ensemble
+        # No two ensembles share a member.
+        seed = number * options.get("ensemble", 1)
+        variant = "-".join(Path(str(value)).name for value in options.values())
+        return harness.kept(
+            arguments.work / f"{name}.{variant}.{seed}.json",
+            partial(measure, arguments.data / "benchmarks" / name, seed, options),
+        )
 
     def row(name: str) -> Iterator[str]:
         yield name
         yield "token accuracy" if name == "iecsil-hi" else "entity F1"
         seconds = []
         for preset in arguments.presets:
-            runs = [
-                harness.kept(
-                    arguments.work / f"{name}.{preset}.{seed}.json",
-                    partial(measure, arguments.data / "benchmarks" / name, preset, seed),
-                )
-                for seed in range(arguments.seeds)
-            ]
+            runs = [result(name, preset, number) for number in range(arguments.seeds)]
             seconds.append(max(run["seconds"] for run in runs))
             yield harness.mean_and_spread([run["score"] for run in runs])
         yield " / ".join(f"{longest:.0f}" for longest in seconds)
 
-    header = ["Benchmark", "Measure", *arguments.presets, "Longest run, seconds"]
+    header = ["Benchmark", "Measure", *arguments.presets, "Longest run, CPU seconds"]
     harness.print_table(header, (list(row(name)) for name in arguments.tasks))
 
 

@@ -27,5 +27,6 @@ from .sources.reading import read_posts as read_posts
 from .submission import submit as submit
 from .training.api import train as train
 from .training.cross_validation import cross_validate as cross_validate
+from .training.selection import select as select
 
 __version__: str

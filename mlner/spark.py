@@ -11,8 +11,8 @@ from pathlib import Path
 from mlner.errors import InputError, needs_extra
 from mlner.model.folder import MANIFEST, ModelFolder
 from mlner.names.name_list import NameList, Names
-from mlner.pairs import BASE, languages_folder
-from mlner.pipeline.loading import Model, load
+from mlner.pairs import BASE
+from mlner.pipeline.loading import Model, load, portable_name
 from mlner.pipeline.steps import Options
 from mlner.pipeline.tagger import AUTO
 
@@ -50,11 +50,9 @@ def with_entities(
     # Loaded here too, so that a wrong model is one clear error and not a failed job.
     on_driver = load(model)
     options = Options(min_score, NameList.of(names, on_driver.labels), rules)
-    source = on_driver.source
-    if source == AUTO or Path(source).parent == languages_folder().resolve():
-        name, archive = Path(source).name, None
-    else:
-        name, archive = _MODEL_IN_ARCHIVE, _send_folder(posts.sparkSession, Path(source))
+    name, archive = portable_name(on_driver), None
+    if Path(name).is_absolute():
+        name, archive = _MODEL_IN_ARCHIVE, _send_folder(posts.sparkSession, Path(name))
 
     def find_entities(columns: Iterator[pd.Series]) -> Iterator[pd.Series]:
         tagger = load(Path(SparkFiles.get(archive), name) if archive else name)
@@ -76,7 +74,10 @@ def _send_folder(spark: SparkSession, path: Path) -> str:
     if "base_tables" in folders[_MODEL_IN_ARCHIVE].settings and (path.parent / BASE).is_dir():
         folders[BASE] = ModelFolder.open(path.parent / BASE)
     name = f"mlner-{hashlib.sha256((path / MANIFEST).read_bytes()).hexdigest()[:16]}"
-    if (spark.sparkContext.applicationId, name) not in _sent:
+    # Spark Connect has no SparkContext, and keeps the files of each session apart.
+    is_connect = hasattr(type(spark), "session_id")
+    receiver = spark.session_id if is_connect else spark.sparkContext.applicationId
+    if (receiver, name) not in _sent:
         # Spark serves the file to workers that join later, so it stays until the program ends.
         staging = Path(tempfile.mkdtemp(prefix="mlner-"))
         atexit.register(shutil.rmtree, staging, ignore_errors=True)
@@ -84,6 +85,10 @@ def _send_folder(spark: SparkSession, path: Path) -> str:
             for member, folder in folders.items():
                 for file in (MANIFEST, *folder.settings["files"]):
                     archive.write(folder.path / file, f"{member}/{file}")
-        spark.sparkContext.addArchive(f"{(staging / f'{name}.zip').as_uri()}#{name}")
-        _sent.add((spark.sparkContext.applicationId, name))
+        location = f"{(staging / f'{name}.zip').as_uri()}#{name}"
+        if is_connect:
+            spark.addArtifacts(location, archive=True)
+        else:
+            spark.sparkContext.addArchive(location)
+        _sent.add((receiver, name))
     return name

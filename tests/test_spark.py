@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import sys
 
 import pytest
@@ -18,7 +19,13 @@ POSTS = ["🙏 kal Virat Kohli Mumbai mein tha", None, "", "Vijay padam Chennai 
 
 
 @pytest.fixture(scope="module")
-def spark(tmp_path_factory):
+def connect_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory, connect_port):
     from pyspark.sql import SparkSession
 
     with pytest.MonkeyPatch.context() as patch:
@@ -27,6 +34,9 @@ def spark(tmp_path_factory):
         session = (
             SparkSession.builder.master("local[2]")
             .config("spark.ui.enabled", "false")
+            .config("spark.plugins", "org.apache.spark.sql.connect.SparkConnectPlugin")
+            .config("spark.connect.grpc.binding.address", "127.0.0.1")
+            .config("spark.connect.grpc.binding.port", connect_port)
             .config("spark.sql.shuffle.partitions", "2")
             .config("spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("warehouse")))
             .getOrCreate()
@@ -68,6 +78,23 @@ def test_a_model_folder_reaches_workers_that_cannot_see_it(spark, with_entities,
     tagged = with_entities(frame, model=folder)
     shutil.rmtree(folder)
     assert found(tagged) == wanted
+
+
+def test_a_model_folder_reaches_spark_connect(spark, connect_port, with_entities, tmp_path, monkeypatch):
+    from pyspark.sql.connect.session import SparkSession
+
+    monkeypatch.setenv("SPARK_CONNECT_MODE_ENABLED", "1")
+    folder = shutil.copytree(languages_folder() / "base", tmp_path / "my model")
+    wanted = [expected(text, model=folder) for text in POSTS]
+    session = SparkSession(f"sc://127.0.0.1:{connect_port}")
+    try:
+        frame = session.createDataFrame([(text,) for text in POSTS], "text string").coalesce(1)
+        with_entities(frame, model=folder)
+        tagged = with_entities(frame, model=folder)
+        shutil.rmtree(folder)
+        assert found(tagged) == wanted
+    finally:
+        session.stop()
 
 
 def test_a_stream_restarts_from_its_checkpoint(spark, with_entities, tmp_path):

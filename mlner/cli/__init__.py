@@ -20,6 +20,7 @@ from mlner.highlight import printable
 COMMANDS = {
     "predict": "find the entities in posts",
     "count": "list the most mentioned entities",
+    "select": "choose the posts that are most worth labelling",
     "train": "train a model on labelled posts",
     "evaluate": "score a model or a submission against gold labels",
     "audit": "measure recall on groups of names",

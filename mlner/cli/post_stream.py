@@ -30,7 +30,7 @@ _SECONDS_BETWEEN_LOGGED_PROGRESS = 30
 logger = logging.getLogger(__name__)
 
 
-def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+def add_input_arguments(parser: argparse.ArgumentParser, *, workers: bool = True) -> None:
     group = parser.add_argument_group("input")
     group.add_argument(
         "files", nargs="*", metavar="FILE", help="text, JSON, tables or exports (default: stdin)"
@@ -52,7 +52,9 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     add_shared(group, "--model", "--min-score")
     group.add_argument("--names", metavar="FILE", help="your own names, labels and aliases, as CSV or TSV")
     group.add_argument("--rules", action="store_true", help="also find entities by rule")
-    group.add_argument("--workers", type=int, default=1, metavar="N", help="processes that tag (default: 1)")
+    parser.set_defaults(workers=1)
+    if workers:
+        group.add_argument("--workers", type=int, metavar="N", help="processes that tag (default: 1)")
 
 
 class PostStream(ExitStack):

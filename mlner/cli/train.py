@@ -21,6 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dev", action="append", metavar="FILE", help="(default: a split of the data)")
     parser.add_argument("--preset", choices=PRESETS)
     parser.add_argument("--patience", type=int, metavar="N", help="stop after this many epochs with no gain")
+    parser.add_argument(
+        "--keep-types", action="store_true", help="keep the starting model's types beside yours"
+    )
+    parser.add_argument("--ensemble", type=int, metavar="N", help="train N seeds and save them as one model")
     shape = parser.add_argument_group("the architecture (another one starts from random weights)")
     shape.add_argument("--characters", choices=get_args(Characters))
     shape.add_argument("--recurrence", choices=get_args(Recurrence))
@@ -35,4 +39,4 @@ def run(arguments: argparse.Namespace) -> None:
         for name in given(arguments, "data", "dev"):
             options[name] = read_corpus(options[name], tag_names=tag_names)
     result = train(progress=not options.pop("quiet"), **options)
-    logger.info("Saved %s: dev F1 %.1f.", result.output, result.history.best_f1)
+    logger.info("Saved %s: dev F1 %.1f.", result.output, result.dev_f1)

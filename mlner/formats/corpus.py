@@ -3,8 +3,10 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from mlner.document import Document, label_counts
 from mlner.errors import InputError, choose, option
@@ -29,6 +31,7 @@ from mlner.formats import (
     datasets,
     doccano,
     iecsil,
+    in_memory,
     label_studio,
     span_lines,
     token_lines,
@@ -36,7 +39,7 @@ from mlner.formats import (
 )
 from mlner.tags import SCHEMES
 
-Source = FilePath | Iterable[FilePath | Document]
+Source = FilePath | Iterable[FilePath | Document | Mapping[str, Any] | Sequence[Any]]
 
 CMEE_IL = "cmee-il"
 _ONE_FILE_FORMATS = {
@@ -66,8 +69,9 @@ def read_corpus(
 ) -> list[Document]:
     """Read labelled files as a list of Documents: `read_corpus(["first.conll", "second.jsonl.gz"])`.
 
-    `source` is a path or a Hugging Face Dataset, or several of them and Documents. `format`, one of
-    `FORMATS`, is recognised unless given. `tag_names` name integer tags, in order, if the source does not.
+    `source` is a path, a Hugging Face Dataset or a DataFrame, or a list of paths, Datasets, Documents, dicts
+    such as `{"tokens": [...], "tags": [...]}` or spaCy's `(text, {"entities": [...]})` pairs.
+    `format`, one of `FORMATS`, is recognised unless given. `tag_names` name integer tags, in order.
     Repairs are counted in one DataWarning, and anything else that is invalid raises InputError.
     """
     documents, repairs = read_with_repairs(source, format=format, tag_names=tag_names)
@@ -84,14 +88,18 @@ def read_with_repairs(
     documents: list[Document] = []
     from_files: list[Document] = []
     paired: list[LoadedFile] = []
-    is_one = isinstance(source, str | os.PathLike | Document) or datasets.is_dataset(source)
-    for item in [source] if is_one else source:  # type: ignore[union-attr]
+    names = tag_names.split(",") if isinstance(tag_names, str) else list(tag_names or ())
+    for item in _items(source):
         if isinstance(item, Document):
             documents.append(item)
             continue
+        if isinstance(item, list):
+            found = in_memory.read(item, log, names)
+            documents += found
+            from_files += found
+            continue
         file = _load(item, log)
-        if tag_names:
-            names = tag_names.split(",") if isinstance(tag_names, str) else list(tag_names)
+        if names:
             if file.tag_names not in (None, names):
                 raise InputError(f"{file.name} names its own tags. Leave out {option('tag_names')}.")
             file.tag_names = names
@@ -107,11 +115,22 @@ def read_with_repairs(
     return documents + tweets, log.repairs
 
 
+def _items(source: Any) -> Iterator[Any]:
+    """Each path, Dataset and Document, and each run of records as one list."""
+    if isinstance(source, Mapping) or in_memory.holds_records(source):
+        source = in_memory.records_in(source)
+    elif isinstance(source, str | os.PathLike | Document) or datasets.is_dataset(source):
+        source = [source]
+    for are_records, group in groupby(source, in_memory.is_record):
+        items = list(group)
+        yield from [items] if are_records else items
+
+
 def _load(item: object, log: DataLog) -> LoadedFile:
     if datasets.is_dataset(item):
         return datasets.from_dataset(item, log)
     if not isinstance(item, str | os.PathLike):
-        raise InputError(f"A corpus is made of file paths or Documents, but got a {type(item).__name__}.")
+        raise InputError(f"A corpus is made of paths, Documents or records, but got a {type(item).__name__}.")
     with open_binary(item) as binary:
         if binary.container == PARQUET:
             return datasets.from_parquet(ParquetTable(binary.content, binary.name), log)
@@ -166,7 +185,7 @@ def write_corpus(
     InputError if the file exists without `overwrite`, is one of `inputs`, or is a document's source.
     """
     documents, path = list(documents), Path(path).expanduser()
-    format = choose("format", format, FORMATS) if format else _format_for(path)
+    format = choose("format", format, FORMATS) if format else format_for(path)
     protected = {*inputs, *(document.origin.file for document in documents if document.origin)}
     paths = [path]
     if format == CMEE_IL:
@@ -190,8 +209,11 @@ def corpus_text(documents: Sequence[Document], format: str, scheme: str = "BIO")
     return text
 
 
-def _format_for(path: Path) -> str:
+def format_for(path: Path, default: str | None = None) -> str:
+    """The format that an output's name implies, or else `default`."""
     suffix = suffix_of(path)
+    if suffix not in _BY_SUFFIX and default:
+        return default
     if suffix not in _BY_SUFFIX:
         raise InputError(
             f"The name {path.name} does not say which format to write. "

@@ -19,6 +19,8 @@ from mlner.files import (
 from mlner.formats.character_spans import read_entity, with_fitted_spans
 from mlner.formats.span_lines import other_fields, set_metadata
 
+# Key in Document.fields: the probability that every word of the post has the right tag.
+POST_SCORE = "prediction_score"
 # What JSON-MIN adds to a task's data.
 _BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "was_cancelled")
 
@@ -105,13 +107,17 @@ def _document(task: Record, results: Sequence[Record], file: LoadedFile, line: i
 def _task(document: Document) -> Record:
     own = {"text": document.text, "id": document.id, "language": document.language}
     data = {key: value for key, value in own.items() if value is not None}
+    fields = document.fields or {}
+    scores = [entity.score for entity in document.entities]
+    if isinstance(fields.get(POST_SCORE), float):
+        scores.append(fields[POST_SCORE])
     prediction = {
         "model_version": "mlner",
-        # Sorting tasks by this score brings the doubtful posts first.
-        "score": min((entity.score for entity in document.entities), default=1.0),
+        # Sorting tasks by this brings the doubtful posts first. No entity is no sign of certainty.
+        **({"score": min(scores)} if scores else {}),
         "result": [_result(number, entity) for number, entity in enumerate(document.entities, 1)],
     }
-    return {"data": data | other_fields(document.fields or {}), "predictions": [prediction]}
+    return {"data": data | other_fields(fields, POST_SCORE), "predictions": [prediction]}
 
 
 def _result(number: int, entity: Entity) -> Record:

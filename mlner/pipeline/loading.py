@@ -1,8 +1,9 @@
 """A model's name or folder to a tagger, and `mlner.predict`."""
 
+import copyreg
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, overload
@@ -12,6 +13,7 @@ from mlner.errors import ModelError
 from mlner.model.folder import MANIFEST, ModelFolder
 from mlner.model.forking import delays_fork
 from mlner.model.language_id import PROFILE
+from mlner.model.network.ensemble import ENSEMBLE, EnsembleModel
 from mlner.model.network.runtime import NetworkModel
 from mlner.pairs import BASE, known_pairs, languages_folder, pair_name
 from mlner.pipeline.routing import AutoTagger
@@ -100,11 +102,42 @@ def _load_folder(folder: ModelFolder) -> Tagger:
             from mlner.model.crf.runtime import CrfModel
 
             return ModelTagger(folder, CrfModel(folder))
+        if folder.settings.get("kind") == ENSEMBLE:
+            return ModelTagger(folder, EnsembleModel(folder))
         return ModelTagger(folder, NetworkModel(folder))
     except (KeyError, TypeError) as error:
         raise ModelError(
             f"{folder.path / MANIFEST} is damaged ({error}). Copy the model folder again."
         ) from None
+
+
+def portable_name(tagger: Tagger) -> str:
+    """What `load` takes to give this model again. A shipped model's name holds on any machine."""
+    path = Path(tagger.source)
+    return path.name if path.parent == languages_folder().resolve() else tagger.source
+
+
+def _pickled(tagger: Tagger) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+    """By reference. The checksums also tell a cache, such as that of `datasets.map`, when a model changes."""
+    reference = portable_name(tagger), _checksums(tagger)
+    # A process pool waits for ever on a task that its worker cannot unpickle, so fail here.
+    _unpickled(*reference)
+    return _unpickled, reference
+
+
+def _unpickled(name: str, checksums: list[list[int]]) -> Tagger:
+    tagger = load(name)
+    if _checksums(tagger) != checksums:
+        raise ModelError(f"The model {name} has changed since this tagger was loaded. Load it again.")
+    return tagger
+
+
+def _checksums(tagger: Tagger) -> list[list[int]]:
+    return [list(folder.settings["files"].values()) for folder in tagger.folders]
+
+
+copyreg.pickle(ModelTagger, _pickled)
+copyreg.pickle(AutoTagger, _pickled)
 
 
 @overload

@@ -28,7 +28,7 @@ class Tagged(NamedTuple):
 
 
 class Tagger(ABC):
-    """A loaded model, as `mlner.load` gives it. Threads may share one."""
+    """A loaded model, as `mlner.load` gives it. Threads may share one, and it pickles by reference."""
 
     language: str
     labels: list[str]
@@ -119,6 +119,16 @@ class Tagger(ABC):
             to_bio(spans, len(words))
             for words, spans in zip(sentences, self.find_spans(sentences).spans, strict=True)
         ]
+
+    def to_keras(self) -> Any:
+        """A copy of the network as a `keras.Model`: `mlner.load("hi-en").to_keras().summary()`.
+
+        It maps `mlner.keras.inputs` to each tag's probability, [sentences, words, tags]. Raises ModelError
+        for `auto` or the crf preset, and MissingExtraError without mlner[train].
+        """
+        from mlner.keras import to_keras
+
+        return to_keras(self)
 
     def __repr__(self) -> str:
         return f"<mlner tagger {self.language}: {', '.join(self.labels)}>"

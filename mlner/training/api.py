@@ -1,27 +1,33 @@
 """`mlner.train`."""
 
+import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from mlner.document import label_counts, renamed
-from mlner.errors import InputError, choose, needs_extra, option
+from mlner.errors import InputError, ModelError, check_minimum, choose, needs_extra, option
 from mlner.formats.corpus import Source, read_corpus
+from mlner.model.architecture import Architecture
 from mlner.model.folder import check_output, write_folder
 from mlner.model.language_id import PROFILE, make_profile
 from mlner.model.seen_names import SEEN_NAMES
 from mlner.output.templating import render
 from mlner.pairs import BASE, pair_name
-from mlner.pipeline.loading import Model, load
+from mlner.pipeline.loading import Model, load, shipped_pairs
+from mlner.pipeline.tagger import Tagger
 from mlner.tags import match_label
+from mlner.training.dev_notes import dev_notes
 from mlner.training.examples import Example, examples_from, pack_seen_names, split_off
-from mlner.training.history import History, Run
+from mlner.training.history import Fitted, History, Run
+from mlner.training.job import Job
 from mlner.training.presets import NETWORK_PRESETS, PRESETS, Settings
 
 _AS_THE_PRESET = "preset"
 _CRF_SETTINGS = {"seed", "dev_share"}
+logger = logging.getLogger(__name__)
 
 
 def train(
@@ -32,80 +38,134 @@ def train(
     dev: Source | None = None,
     preset: str = "default",
     start: Model | None = _AS_THE_PRESET,
+    keep_types: bool = False,
+    ensemble: int = 1,
+    callbacks: Iterable[Any] | None = None,
     overwrite: bool = False,
     progress: bool = True,
     **changes: Any,
 ) -> Run:
     """Train a model and save it in `output`: `train("train.conll", language="hi-en", output="my-model")`.
 
-    `data` and `dev` are labelled files or Documents; without `dev`, a share of the data is held out.
-    `preset` is one of `PRESETS`. `start` is the model to start from, or None; the default preset starts from
-    the shipped base. Any field of `Settings` or `Architecture`, such as `seed` or `epochs`, is a keyword.
     Returns a Run, with the tagger and its history. Raises InputError for invalid data or settings, or an
     `output` in use without `overwrite`, and MissingExtraError without mlner[train].
+
+    Args:
+        data, dev: Anything that `read_corpus` takes. Without `dev`, a share of the data is held out.
+        preset: One of `PRESETS`.
+        start: The model to start from, or None. The default preset starts from the shipped base, or with
+            `keep_types` from the model of `language`.
+        keep_types: Keep the starting model's types beside yours, though your posts do not label them.
+        ensemble: How many networks to train, each with its own seed, and save as one model.
+        callbacks: Keras callbacks. An epoch's logs are `loss`, `val_loss` and `val_f1`.
+        changes: Any field of `Settings` or `Architecture`, such as `seed` or `epochs`.
     """
     preset = choose("preset", preset, PRESETS)
-    output, language = Path(output).expanduser(), pair_name(language)
+    output, language, callbacks = Path(output).expanduser(), pair_name(language), list(callbacks or ())
     check_output(output, overwrite=overwrite)
+    check_minimum("ensemble", ensemble, 1)
     settings = NETWORK_PRESETS.get(preset, Settings()).changed(**changes)
-    start = _starting_model(start, preset, settings, changes)
-    if start is None and "pretrained" not in changes:
+    if preset == "crf":
+        _check_crf_options({**changes, "ensemble": ensemble > 1 or None, "callbacks": callbacks or None})
+    default_start = language if keep_types and language in shipped_pairs() else BASE
+    tagger = _starting_model(start, default_start, preset, settings, changes)
+    if tagger is None and keep_types:
+        raise InputError(
+            f"{option('keep_types', True)} needs a starting model, and this run starts from random weights. "
+            f"Leave it out, or use the default preset and {option('start')} with no switches."
+        )
+    if tagger is None and "pretrained" not in changes:
         settings = settings.changed(pretrained=False)
 
-    examples = examples_from(read_corpus(data), language)
-    if not any(example.spans for example in examples):
-        raise InputError("The training data has no entities. Check that its tags are in the last column.")
-    if dev is None:
-        examples, held_out = split_off(examples, settings.dev_share, settings.seed)
-    else:
-        known, dev_posts = {span.label for example in examples for span in example.spans}, read_corpus(dev)
-        spellings = {label: match_label(label, known) or label for label in label_counts(dev_posts)}
-        held_out = examples_from(renamed(dev_posts, spellings), language)
-    labels = _labels(examples, held_out, dev_given=dev is not None)
-
+    examples, held_out = _read_examples(data, dev, language, settings)
+    job = Job(examples, held_out, _labels(examples, held_out, dev_given=dev is not None), settings, tagger)
     with needs_extra("train", "Training"):
         if preset == "crf":
             from mlner.training.crf.fitting import fit_crf
         else:
-            from mlner.training.network.fitting import fit_network
-    checkpoint = None
+            from mlner.training.network.fitting import fit_networks
     if preset == "crf":
-        stored, files, history = fit_crf(examples, held_out, labels, language, seed=settings.seed)
+        stored, files, history = fit_crf(examples, held_out, job.labels, language, seed=settings.seed)
+        fitted = Fitted(stored, files, history.best_f1, [history])
     else:
-        network, history, checkpoint = fit_network(
-            examples, held_out, labels, settings, start, output, progress=progress
-        )
-        stored, files = network.settings(), network.files()
+        job = job.with_rehearsal(keep_types=keep_types, chosen=changes)
+        fitted = fit_networks(job, ensemble, output, callbacks=callbacks, progress=progress)
 
     # The folder may have been filled while this run went on.
     check_output(output, overwrite=overwrite)
-    files[PROFILE] = make_profile(word for example in examples for word in example.words)
-    files[SEEN_NAMES] = pack_seen_names(examples)
-    start_name = start and Path(load(start).source).name
-    facts = {"train_size": len(examples), "dev_size": len(held_out), "f1": history.best_f1}
-    card = render("model_card.md", language=language, labels=labels, start=start_name, **facts)
-    write_folder(output, stored | {"training": _record(preset, settings, history)}, files, card)
-    if checkpoint:
-        checkpoint.remove()
-    return Run(load(output), history, output)
+    notes = dev_notes(examples, held_out)
+    _save(output, job, fitted, preset, notes)
+    for note in notes:
+        logger.warning(note)
+    return Run(load(output), fitted.histories, output, fitted.dev_f1, notes)
+
+
+def _check_crf_options(options: dict[str, Any]) -> None:
+    if unused := sorted(name for name in set(options) - _CRF_SETTINGS if options[name] is not None):
+        raise InputError(f"The crf preset has no setting {unused[0]!r}. Leave it out.")
 
 
 def _starting_model(
-    start: Model | None, preset: str, settings: Settings, changes: dict[str, Any]
-) -> Model | None:
-    if preset == "crf" and (unused := sorted(set(changes) - _CRF_SETTINGS)):
-        raise InputError(f"The crf preset has no setting {unused[0]!r}. Leave it out.")
-    # Another shape of network cannot take the base's weights.
-    own_shape = preset != "default" or settings.architecture != Settings().architecture
-    if start == _AS_THE_PRESET:
-        return None if own_shape else BASE
-    if start is None or start == "none":
+    start: Model | None, default: str, preset: str, settings: Settings, changes: dict[str, Any]
+) -> Tagger | None:
+    if start is None or start == "none" or (start == _AS_THE_PRESET and preset != "default"):
         return None
-    if own_shape:
-        raise InputError(
-            f"A starting model keeps its shape. Drop {option('start')}, or the preset and switches."
+    tagger = load(default if start == _AS_THE_PRESET else start)
+    if len(tagger.folders) != 1 or tagger.folders[0].settings["kind"] != "network":
+        raise ModelError(
+            f"Training cannot start from {tagger.source}. Name base, a pair, one network's folder, or none."
         )
-    return load(start)
+    # Another shape of network cannot take the model's weights.
+    shape, asked = (
+        asdict(Architecture(**tagger.folders[0].settings["architecture"])),
+        asdict(settings.architecture),
+    )
+    switched = changes.keys() & shape.keys() if "architecture" not in changes else shape.keys()
+    if preset == "default" and all(asked[name] == shape[name] for name in switched):
+        return tagger
+    if start == _AS_THE_PRESET:
+        return None
+    raise InputError(f"A starting model keeps its shape. Drop {option('start')}, or the preset and switches.")
+
+
+def _read_examples(
+    data: Source, dev: Source | None, language: str, settings: Settings
+) -> tuple[list[Example], list[Example]]:
+    examples = examples_from(read_corpus(data), language)
+    if not any(example.spans for example in examples):
+        raise InputError("The training data has no entities. Check that its tags are in the last column.")
+    if dev is None:
+        return split_off(examples, settings.dev_share, settings.seed)
+    known, dev_posts = {span.label for example in examples for span in example.spans}, read_corpus(dev)
+    spellings = {label: match_label(label, known) or label for label in label_counts(dev_posts)}
+    return examples, examples_from(renamed(dev_posts, spellings), language)
+
+
+def _save(output: Path, job: Job, fitted: Fitted, preset: str, notes: list[str]) -> None:
+    files = fitted.files | {
+        PROFILE: make_profile(word for example in job.train for word in example.words),
+        SEEN_NAMES: pack_seen_names(job.train),
+    }
+    card = render(
+        "model_card.md",
+        language=job.train[0].language,
+        labels=job.labels,
+        start=job.start and Path(job.start.source).name,
+        train_size=len(job.train),
+        dev_size=len(job.dev),
+        f1=fitted.dev_f1,
+        members=len(fitted.histories),
+        rehearsed=job.rehearsal is not None,
+        notes=notes,
+    )
+    write_folder(
+        output,
+        fitted.settings | {"training": _record(preset, job.settings, fitted.histories[0])},
+        files,
+        card,
+    )
+    for checkpoint in fitted.checkpoints:
+        checkpoint.remove()
 
 
 def _labels(examples: Sequence[Example], held_out: Sequence[Example], *, dev_given: bool) -> list[str]:

@@ -22,11 +22,14 @@ class Outcomes:
 
     def add(self, examples: Sequence[Example], found: FoundSpans) -> None:
         self.gold += sum(len(example.spans) for example in examples)
-        for sentence, start, end, label in zip(
-            found.sentences, found.starts, found.ends, found.labels, strict=True
+        columns = (found.sentences, found.starts, found.ends, found.labels, found.probabilities)
+        for sentence, start, end, label, probability in zip(
+            *(item.tolist() for item in columns), strict=True
         ):
-            self.right.append((start, end, self.labels[label]) in examples[sentence].spans)
-        self.probabilities += found.probabilities.tolist()
+            # A type that the gold does not label is neither right nor wrong.
+            if self.labels[label] not in examples[sentence].unlabelled:
+                self.right.append((start, end, self.labels[label]) in examples[sentence].spans)
+                self.probabilities.append(probability)
 
     @property
     def f1(self) -> float:

@@ -24,6 +24,8 @@ class Example:
     corpus: int = 0
     # Labels that the corpus does not give: a word outside its spans may still be one of these.
     unlabelled: tuple[str, ...] = ()
+    # The indexes of words that may have any tag.
+    unknown: Sequence[int] = field(default=(), repr=False)
     # Soft labels, [words, tags]: a teacher's probabilities, which are learnt in place of `spans`.
     marginals: np.ndarray | None = field(default=None, repr=False, compare=False)
 

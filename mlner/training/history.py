@@ -1,8 +1,9 @@
 """What a training run returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlner.pipeline.tagger import Tagger
 
@@ -50,12 +51,33 @@ class History:
         return "\n".join(["epoch    loss  dev F1", *rows])
 
 
+class Fitted(NamedTuple):
+    """A trained model that is not saved yet, and the checkpoints to remove once it is."""
+
+    settings: dict[str, Any]
+    files: dict[str, bytes]
+    dev_f1: float
+    histories: list[History]
+    checkpoints: Sequence[Any] = ()
+
+
 @dataclass(frozen=True)
 class Run:
+    """What `mlner.train` returns. `notes` say why `dev_f1` may not hold on new posts."""
+
     tagger: Tagger
-    history: History
+    # One for each network of an ensemble.
+    histories: list[History]
     output: Path
+    dev_f1: float
+    notes: list[str]
+
+    @property
+    def history(self) -> History:
+        """The learning curve; of an ensemble, its first network's."""
+        return self.histories[0]
 
     def __repr__(self) -> str:
-        history = self.history
-        return f"<mlner run: dev F1 {history.best_f1:.1f} at epoch {history.best_epoch}, in {self.output}>"
+        count = len(self.histories)
+        kept = f"at epoch {self.history.best_epoch}" if count == 1 else f"from {count} networks"
+        return "\n".join([f"<mlner run: dev F1 {self.dev_f1:.1f} {kept}, in {self.output}>", *self.notes])

@@ -13,7 +13,8 @@ class Settings:
     seed: int = 0
     epochs: int = 20
     patience: int = 6
-    stop_on: Literal["f1", "loss"] = "f1"
+    # With "epochs", all of them are run and the last is kept.
+    stop_on: Literal["f1", "loss", "epochs"] = "f1"
     dev_share: float = 0.1
     batch_size: int = 32
     learning_rate: float = 0.002
@@ -30,6 +31,8 @@ class Settings:
     word_dropout: float = 0.15
     # Changed copies of the training sentences in each epoch, as a share of them.
     augment: float = 0.5
+    # The package's own posts in each epoch, when the data leaves out types of the starting model.
+    rehearsal: int = 1500
     average_weights: bool = True
     # Entries seen once are left to UNK, unless `vocabulary_share` says how many to keep.
     vocabulary_share: float | None = None
@@ -55,7 +58,8 @@ class Settings:
     def __post_init__(self) -> None:
         for name in ("epochs", "patience", "batch_size"):
             check_minimum(name, getattr(self, name), 1)
-        check_minimum("seed", self.seed, 0)
+        for name in ("seed", "rehearsal"):
+            check_minimum(name, getattr(self, name), 0)
 
 
 # FIRE 2018's 2CNN+BiLSTM. `max_characters` is set from the data, to twice the mean word length.

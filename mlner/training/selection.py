@@ -1,16 +1,28 @@
 """Active learning: the posts that a model would learn most from, chosen in one pass."""
 
 import heapq
+import math
+import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from mlner.document import Document
+from mlner.errors import check_minimum
 from mlner.evaluation.duplicates import duplicate_key
+from mlner.files import FilePath
+from mlner.formats.corpus import Source, read_corpus
+from mlner.formats.label_studio import POST_SCORE
+from mlner.names.name_list import NameList, Names
 from mlner.pipeline.batching import batches
-from mlner.pipeline.steps import words_of
-from mlner.pipeline.tagger import Tagger
+from mlner.pipeline.loading import Model, load
+from mlner.pipeline.steps import Options, words_of
+from mlner.pipeline.tagger import AUTO, Tagger
+from mlner.sources.posts import Post, as_documents, is_one_post
+from mlner.sources.reading import read_posts
 
+DEFAULT_COUNT = 100
 # So many candidates are held for each post that is asked for, to choose varied ones among.
 _CANDIDATES_PER_POST = 8
 # A word is worth this share as much each time that it is in a post already chosen.
@@ -28,14 +40,57 @@ class _Candidate:
     post: Document = field(compare=False)
     key: str = field(compare=False)
     by_word: dict[str, float] = field(compare=False)
+    uncertainties: list[float] = field(compare=False)
+
+    def scored_post(self) -> Document:
+        score = round(math.prod((1 - value for value in self.uncertainties), start=1.0), 3)
+        return replace(self.post, fields={**(self.post.fields or {}), POST_SCORE: score})
 
 
-def most_uncertain(posts: Iterable[Document], count: int, tagger: Tagger) -> list[Document]:
-    """Up to `count` of the posts, best first: unsure, about different words, and with no near-duplicates."""
+def select(
+    posts: Iterable[Post] | FilePath,
+    count: int = DEFAULT_COUNT,
+    *,
+    model: Model = AUTO,
+    exclude: Source | None = None,
+    min_score: float = 0.0,
+    names: Names | None = None,
+    rules: bool = False,
+) -> list[Document]:
+    """The posts most worth labelling next, best first: `write_corpus(select(posts, 100), "tasks.json")`.
+
+    Returns up to `count` Documents with the model's entities. Each has the probability that all its words
+    are tagged right as `fields["prediction_score"]`. Raises InputError for an invalid post or option.
+
+    Args:
+        posts: What `predict` takes, or a file of posts. They are read once, in memory bounded by `count`.
+        exclude: Posts that are labelled already, as `read_corpus` takes them.
+        model, min_score, names, rules: As for `predict`. The last three change only the entities.
+    """
+    check_minimum("count", count, 1)
+    tagger = load(model)
+    options = Options(min_score, NameList.of(names, tagger.labels), rules)
+    stream: Any = posts
+    if isinstance(posts, str | os.PathLike):
+        stream = read_posts(posts)
+    elif is_one_post(posts) or isinstance(posts, Mapping):
+        stream = [posts]
+    labelled = set() if exclude is None else {duplicate_key(post.words()) for post in read_corpus(exclude)}
+    chosen = most_uncertain(as_documents(stream), count, tagger, labelled)
+    return tagger.predict_batch(chosen, options)
+
+
+def most_uncertain(
+    posts: Iterable[Document], count: int, tagger: Tagger, labelled: Container[str] = ()
+) -> list[Document]:
+    """Up to `count` of the posts, best first: unsure, about different words, and with no near-duplicates.
+
+    `labelled` has the `duplicate_key` of each post to leave out.
+    """
     held: list[_Candidate] = []
     keys: set[str] = set()
     for candidate in _candidates(posts, tagger):
-        if candidate.key in keys:
+        if candidate.key in keys or candidate.key in labelled:
             continue
         keys.add(candidate.key)
         heapq.heappush(held, candidate)
@@ -53,7 +108,9 @@ def _candidates(posts: Iterable[Document], tagger: Tagger) -> Iterator[_Candidat
             pairs = zip(words, uncertainties, strict=True)
             by_word = {word.lower(): value for word, value in pairs if value >= _MIN_UNCERTAINTY}
             if words:
-                yield _Candidate(sum(by_word.values()), arrival, post, duplicate_key(words), by_word)
+                yield _Candidate(
+                    sum(by_word.values()), arrival, post, duplicate_key(words), by_word, uncertainties
+                )
 
 
 def _varied(candidates: list[_Candidate], count: int) -> list[Document]:
@@ -70,7 +127,7 @@ def _varied(candidates: list[_Candidate], count: int) -> list[Document]:
         if queue and (-worth, order) > queue[0][:2]:
             heapq.heappush(queue, (-worth, order, item))
         elif edges.isdisjoint(own_edges):
-            chosen.append(item.post)
+            chosen.append(item.scored_post())
             covered.update(list(item.by_word))
             edges |= own_edges
     return chosen

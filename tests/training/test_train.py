@@ -31,16 +31,16 @@ def relabelled(posts, names):
 def test_a_new_tag_set_and_language_start_from_the_base_and_stand_alone(tmp_path, monkeypatch, capsys):
     file, output = tmp_path / "train.conll", tmp_path / "model"
     mlner.write_corpus(relabelled(POSTS, {"PER": "who", "LOC": "where"}), file)
-    assert main(["train", str(file), "--language", "mr-en", "--output", str(output), "--epochs", "2"]) == 0
+    assert main(["train", str(file), "--language", "gu-en", "--output", str(output), "--epochs", "2"]) == 0
     printed = capsys.readouterr()
     assert printed.out == ""
     assert "dev F1" in printed.err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "train.conll"]
 
     moved = shutil.move(output, tmp_path / "elsewhere")
-    monkeypatch.setattr("mlner.model.network.runtime.languages_folder", lambda: tmp_path / "gone")
+    monkeypatch.setattr("mlner.model.folder.languages_folder", lambda: tmp_path / "gone")
     document = mlner.predict("kal Virat Kohli Mumbai mein tha", model=moved)
-    assert (document.language, [entity.label for entity in document.entities]) == ("mr-en", ["who", "where"])
+    assert (document.language, [entity.label for entity in document.entities]) == ("gu-en", ["who", "where"])
 
 
 def test_training_stops_early_and_keeps_the_best_epoch(tmp_path):
@@ -90,7 +90,8 @@ def test_one_seed_gives_one_model_under_any_hash_seed(tmp_path):
         for seed in "12"
     ]
     for run in runs:
-        assert [line.split()[0] for line in run.communicate()[1].splitlines()] == ["Saved"]
+        # Only mlner's own warnings: TensorFlow says nothing.
+        assert all(line.startswith("mlner: The dev set") for line in run.communicate()[1].splitlines())
     assert (tmp_path / "1/model.json").read_text() == (tmp_path / "2/model.json").read_text()
 
 

@@ -12,6 +12,7 @@ from mlner.evaluation.duplicates import duplicate_key
 from mlner.evaluation.scoring.matching import by_file
 from mlner.files import Repair
 from mlner.formats.corpus import Source, read_with_repairs
+from mlner.formats.in_memory import holds_records
 
 
 def check(
@@ -60,7 +61,7 @@ def _read_splits(
 ) -> tuple[dict[str, list[Document]], list[Repair]]:
     splits: dict[str, list[Document]] = {}
     broken: list[Repair] = []
-    if isinstance(data, Mapping):
+    if isinstance(data, Mapping) and not holds_records(data):
         for name, source in data.items():
             splits[name], repairs = read_with_repairs(source, tag_names=tag_names)
             broken += repairs

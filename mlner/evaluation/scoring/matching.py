@@ -12,6 +12,8 @@ from mlner.evaluation.scoring.mistakes import find_mistakes
 from mlner.evaluation.scoring.report import Report
 from mlner.evaluation.scoring.scores import Score, calibration_error, interval_95, resampled_f1, total
 from mlner.evaluation.scoring.token_scores import score_tokens
+from mlner.files import DataLog
+from mlner.formats.in_memory import from_tags
 
 MODES = ("strict", "conlleval")
 # How each task's own scorer reads an I- tag that continues nothing.
@@ -20,8 +22,8 @@ _NO_FILE = "(no file)"
 
 
 def score(
-    gold: Iterable[Document],
-    predicted: Iterable[Document],
+    gold: Iterable[Document | Sequence[str]],
+    predicted: Iterable[Document | Sequence[str]],
     *,
     label_map: Mapping[str, str] | None = None,
     types: Iterable[str] | None = None,
@@ -34,6 +36,7 @@ def score(
 ) -> Report:
     """Score any system's Documents against the same posts' gold ones, as a Report: `score(gold, found).f1`.
 
+    Either side may be lists of tags, as in `score([["B-PER", "O"]], [["O", "O"]])`.
     Raises InputError if the posts differ, an option is invalid or nothing is left to score.
 
     Args:
@@ -46,8 +49,7 @@ def score(
     mode = scoring_mode(mode, task)
     task = task and choose("task", task, TASK_MODES)
     check_minimum("seed", seed, 0)
-    gold, predicted = list(gold), list(predicted)
-    _check_same_posts(gold, predicted)
+    gold, predicted = _as_documents(list(gold), list(predicted), strict=mode == "strict")
     gold, predicted, renamed, left_out, notes = relabel(
         gold, predicted, model_labels=model_labels, label_map=label_map, types=types
     )
@@ -103,15 +105,35 @@ def by_file(documents: Sequence[Document], values: Sequence[Any] | None = None) 
     return groups
 
 
-def _check_same_posts(gold: Sequence[Document], predicted: Sequence[Document]) -> None:
-    if not all(isinstance(post, Document) for post in [*gold, *predicted]):
-        raise InputError("score takes two lists of Documents. For files, use evaluate(gold, submission=...).")
+def _as_documents(
+    gold: list[Any], predicted: list[Any], *, strict: bool
+) -> tuple[list[Document], list[Document]]:
+    """Both sides as Documents of the same posts. Tags are read as a gold file's and a submission's are."""
+    gold_is_tags, predicted_is_tags = _holds_tags(gold), _holds_tags(predicted)
     remedy = "Give one prediction for each gold post, in the same order."
     if len(gold) != len(predicted):
         raise InputError(f"There are {len(gold)} gold posts and {len(predicted)} predicted ones. {remedy}")
+    log = DataLog()
+    if gold_is_tags:
+        gold = from_tags(gold, None if predicted_is_tags else predicted, "gold", log, strict=False)
+    if predicted_is_tags:
+        predicted = from_tags(predicted, gold, "predicted", log, strict=strict)
+    log.warn()
     for wanted, given in zip(gold, predicted, strict=True):
         if wanted.text != given.text:
             texts = (
                 f"the gold text is {excerpt(wanted.text)}, but the predicted text is {excerpt(given.text)}"
             )
             raise InputError(f"{wanted.location()}: {texts}. {remedy}")
+    return gold, predicted
+
+
+def _holds_tags(posts: list[Any]) -> bool:
+    if all(isinstance(post, Document) for post in posts):
+        return False
+    if all(isinstance(post, Collection) and not isinstance(post, str | Mapping) for post in posts):
+        return True
+    raise InputError(
+        'score takes two lists of Documents, or of tag lists such as [["B-PER", "O"]]. '
+        "For files, use evaluate(gold, submission=...)."
+    )

@@ -37,14 +37,15 @@ _tables_lock = threading.Lock()
 
 
 class NetworkModel(SequenceModel):
-    def __init__(self, folder: ModelFolder) -> None:
+    def __init__(self, folder: ModelFolder, member: int = 0, featurizer: Featurizer | None = None) -> None:
+        """An ensemble's folder holds several members, each with its own featurizer."""
         super().__init__(folder, np.array(folder.settings["transitions"], dtype=np.float32))
         # It moves a score slightly, so models of version 1 are decoded in full.
         if folder.settings["versions"]["features"] > 1:
             self.certain_lead = _CERTAIN_LEAD
-        self.featurizer = read_featurizer(folder)
-        self._encoder = open_graph(folder.read(ENCODER))
-        self._decoder_graph = open_graph(folder.read(DECODER))
+        self.featurizer = featurizer or read_featurizer(folder)
+        self._encoder = open_graph(folder.read(member_file(ENCODER, member)))
+        self._decoder_graph = open_graph(folder.read(member_file(DECODER, member)))
         self._cache = WordCache(self._encode, self._encoder.get_outputs()[0].shape[1], _CACHED_WORDS)
 
     def emissions(self, buckets: Sequence[Sentences]) -> Iterator[Floats]:
@@ -66,6 +67,10 @@ class NetworkModel(SequenceModel):
 
     def _encode(self, words: list[str]) -> Floats:
         return self._encoder.run(None, self.featurizer(words))[0]
+
+
+def member_file(name: str, member: int) -> str:
+    return f"member-{member}.{name}" if member else name
 
 
 def read_featurizer(folder: ModelFolder) -> Featurizer:

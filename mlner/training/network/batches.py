@@ -74,6 +74,8 @@ class Batcher:
         for label in example.unlabelled:
             begin = self._tags[f"B-{label}"]
             allowed[: len(example.words), begin : begin + 2] = 1
+        if example.unknown:
+            allowed[example.unknown] = 1
         for start, end, label in example.spans:
             begin = self._tags[f"B-{label}"]
             allowed[start:end] = 0

@@ -1,48 +1,58 @@
-"""One run of the network on a user's examples."""
+"""One run of the network, or of an ensemble's networks, on a user's examples."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from statistics import fmean
+from typing import Any
 
+from mlner.errors import InputError, option
 from mlner.model.network.features import GRAPHEME
 from mlner.pairs import pair_normalizer
-from mlner.pipeline.loading import Model, load
 from mlner.training.augmentation import Augmenter
 from mlner.training.checkpoint import Checkpoint
 from mlner.training.examples import Example
-from mlner.training.history import History
+from mlner.training.history import Fitted
+from mlner.training.job import Job
+from mlner.training.network.backend import keras
+from mlner.training.network.ensemble import join_members
 from mlner.training.network.starting_point import fresh_network, inherited_network
 from mlner.training.network.stored_network import StoredNetwork
 from mlner.training.network.trainer import Trainer
-from mlner.training.presets import Settings
 
 
-def fit_network(
-    train: Sequence[Example],
-    dev: Sequence[Example],
-    labels: list[str],
-    settings: Settings,
-    start: Model | None,
-    output: Path,
-    *,
-    progress: bool,
-) -> tuple[StoredNetwork, History, Checkpoint]:
-    """The best model, how it got there, and the checkpoint to remove once the model is saved."""
-    language = train[0].language
-    if start is not None:
-        network = inherited_network(load(start), train, labels, language, pair_normalizer(language), settings)
-    else:
-        if settings.architecture.graphemes:
-            mean_length = fmean(len(GRAPHEME.findall(word)) for example in train for word in example.words)
-            settings = settings.changed(max_characters=round(2 * mean_length))
-        network = fresh_network(train, labels, language, settings)
-    first_weights = [float(values.sum()) for values in network.weights.values()]
-    checkpoint = Checkpoint(output, [settings, first_weights, len(train), *train, *dev])
-    augmenter = Augmenter(train)
+def fit_networks(job: Job, count: int, output: Path, *, callbacks: Sequence[Any], progress: bool) -> Fitted:
+    """`count` networks, with the seeds from `job.settings.seed` on, as one model."""
+    if not all(isinstance(callback, keras.callbacks.Callback) for callback in callbacks):
+        raise InputError(f"{option('callbacks')} takes a list of keras.callbacks.Callback objects.")
+    first = _first_network(job)
+    first_weights = [float(values.sum()) for values in first.weights.values()]
+    rehearsed = job.rehearsal.examples if job.rehearsal else []
+    augmenter = Augmenter(job.train)
 
-    def copies(random: Random) -> list[Example]:
-        return augmenter.copies(train, round(settings.augment * len(train)), random)
+    def extras(random: Random) -> list[Example]:
+        copies = augmenter.copies(job.train, round(job.settings.augment * len(job.train)), random)
+        return copies + (job.rehearsal.draw(random) if job.rehearsal else [])
 
-    trainer = Trainer(network, settings, train, dev)
-    return trainer.fit(copies, checkpoint, progress=progress), trainer.history, checkpoint
+    members, histories, checkpoints = [], [], []
+    for member in range(count):
+        settings = replace(job.settings, seed=job.settings.seed + member)
+        identity = [settings, job.labels, first_weights, len(job.train), *job.train, *job.dev, *rehearsed]
+        checkpoints.append(Checkpoint(output, identity))
+        trainer = Trainer(first, settings, job.train, job.dev, callbacks)
+        members.append(trainer.fit(extras, checkpoints[-1], progress=progress))
+        histories.append(trainer.history)
+    if count == 1:
+        return Fitted(members[0].settings(), members[0].files(), histories[0].best_f1, histories, checkpoints)
+    return Fitted(*join_members(members, job.dev), histories, checkpoints)
+
+
+def _first_network(job: Job) -> StoredNetwork:
+    train, settings, language = job.train, job.settings, job.train[0].language
+    if job.start is not None:
+        return inherited_network(job.start, train, job.labels, language, pair_normalizer(language), settings)
+    if settings.architecture.graphemes:
+        mean_length = fmean(len(GRAPHEME.findall(word)) for example in train for word in example.words)
+        settings = settings.changed(max_characters=round(2 * mean_length))
+    return fresh_network(train, job.labels, language, settings)

@@ -7,7 +7,6 @@ from itertools import chain
 
 import numpy as np
 
-from mlner.errors import ModelError
 from mlner.model.network.features import Featurizer
 from mlner.model.network.tables import Pretrained, Table, Tables
 from mlner.model.network.vocabulary import RESERVED, Vocabulary
@@ -16,6 +15,7 @@ from mlner.pairs import BASE, pair_normalizer
 from mlner.pipeline.loading import open_folder
 from mlner.pipeline.tagger import Tagger
 from mlner.training.examples import Example
+from mlner.training.label_matching import nearest_labels
 from mlner.training.network.stored_network import StoredNetwork
 from mlner.training.presets import Settings
 from mlner.training.privacy import is_personal_word
@@ -54,10 +54,6 @@ def inherited_network(
     settings: Settings,
 ) -> StoredNetwork:
     """`tagger`'s network, with its vocabularies grown and its output layer made over for `labels`."""
-    if len(tagger.folders) != 1 or tagger.folders[0].settings["kind"] != "network":
-        raise ModelError(
-            f"Training cannot start from {tagger.source}. Name base, a pair, a network's folder, or none."
-        )
     earlier = StoredNetwork.read(tagger.folders[0])
     old = earlier.featurizer
     # The earlier words can be kept only with the rules that made them.
@@ -72,7 +68,7 @@ def inherited_network(
         rows = old.characters.ids(featurizer.characters.entries)
         weights[_CHARACTERS] = weights[_CHARACTERS][np.append(range(RESERVED), rows)]
     if labels != earlier.labels:
-        weights |= _output_layer(earlier, _nearest_labels(tagger, train, labels))
+        weights |= _output_layer(earlier, list(nearest_labels(tagger, train, labels).values()))
     return StoredNetwork(language, labels, featurizer, weights)
 
 
@@ -115,24 +111,7 @@ def _word2vec(featurizer: Featurizer, train: Sequence[Example], settings: Settin
     }
 
 
-def _nearest_labels(tagger: Tagger, train: Sequence[Example], labels: Sequence[str]) -> list[int | None]:
-    """For each new label, the earlier label that is most often given to its words: PERSON starts as PER."""
-    sample = train[:: max(1, len(train) // 2000)]
-    votes: dict[str, Counter[str]] = {label: Counter() for label in labels}
-    for example, tags in zip(sample, tagger.tag_tokens([example.words for example in sample]), strict=True):
-        for start, _, label in example.spans:
-            votes[label][tags[start][2:]] += 1
-    nearest: list[int | None] = []
-    for label in labels:
-        named = [
-            (count, old) for old, count in votes[label].items() if old and count >= votes[label].total() / 5
-        ]
-        choice = label if label in tagger.labels else max(named, default=(0, None))[1]
-        nearest.append(None if choice is None else tagger.labels.index(choice))
-    return nearest
-
-
-def _output_layer(earlier: StoredNetwork, nearest: Sequence[int | None]) -> dict[str, np.ndarray]:
+def _output_layer(earlier: StoredNetwork, nearest: Sequence[str | None]) -> dict[str, np.ndarray]:
     # How much of each earlier tag goes into a new one. A label like no other starts as their mean.
     shares = np.zeros((2 * len(nearest) + 1, 2 * len(earlier.labels) + 1), dtype=np.float32)
     shares[0, 0] = 1
@@ -141,7 +120,7 @@ def _output_layer(earlier: StoredNetwork, nearest: Sequence[int | None]) -> dict
             if old is None:
                 shares[2 * new + prefix, prefix::2] = 1 / len(earlier.labels)
             else:
-                shares[2 * new + prefix, 2 * old + prefix] = 1
+                shares[2 * new + prefix, 2 * earlier.labels.index(old) + prefix] = 1
     weights = earlier.weights
     return {
         "scorer.kernel": weights["scorer.kernel"] @ shares.T,

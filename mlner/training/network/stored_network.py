@@ -10,11 +10,11 @@ import safetensors.numpy
 
 from mlner.model.folder import ModelFolder
 from mlner.model.network.features import Featurizer
-from mlner.model.network.runtime import DECODER, ENCODER, TABLES, VOCABULARIES, read_featurizer
+from mlner.model.network.runtime import DECODER, ENCODER, TABLES, VOCABULARIES, member_file, read_featurizer
 from mlner.training.calibration import UNCALIBRATED
 from mlner.training.network.export import export_graphs, stored_weights
 
-_TRANSITIONS = "crf.transitions"
+TRANSITIONS = "crf.transitions"
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,16 @@ class StoredNetwork:
     calibration: tuple[float, float] = UNCALIBRATED
 
     @classmethod
-    def read(cls, folder: ModelFolder) -> "StoredNetwork":
+    def read(
+        cls, folder: ModelFolder, member: int = 0, featurizer: Featurizer | None = None
+    ) -> "StoredNetwork":
         settings = folder.settings
-        weights = stored_weights(folder.read(ENCODER), folder.read(DECODER))
-        weights[_TRANSITIONS] = np.array(settings["transitions"], dtype=np.float32)
+        weights = stored_weights(*(folder.read(member_file(name, member)) for name in (ENCODER, DECODER)))
+        weights[TRANSITIONS] = np.array(settings["transitions"], dtype=np.float32)
         return cls(
             settings["language"],
             settings["labels"],
-            read_featurizer(folder),
+            featurizer or read_featurizer(folder),
             weights,
             settings["calibration"],
         )
@@ -68,4 +70,4 @@ class StoredNetwork:
 def transitions_of(weights: Mapping[str, np.ndarray]) -> np.ndarray:
     """The CRF's transitions; zeros for a network without one."""
     tag_count = weights["scorer.bias"].size
-    return weights.get(_TRANSITIONS, np.zeros((tag_count, tag_count), dtype=np.float32))
+    return weights.get(TRANSITIONS, np.zeros((tag_count, tag_count), dtype=np.float32))

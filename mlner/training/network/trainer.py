@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -18,6 +19,7 @@ from mlner.training.network.backend import keras, tf
 from mlner.training.network.batches import Arrays, Batcher
 from mlner.training.network.hashed_table import TrainableTable
 from mlner.training.network.keras_model import Batch, Network, Weights
+from mlner.training.network.portable import portable_model
 from mlner.training.network.stored_network import StoredNetwork, transitions_of
 from mlner.training.presets import Settings
 
@@ -33,7 +35,12 @@ _TABLE = "hashed_table"
 
 class Trainer:
     def __init__(
-        self, start: StoredNetwork, settings: Settings, train: Sequence[Example], dev: Sequence[Example]
+        self,
+        start: StoredNetwork,
+        settings: Settings,
+        train: Sequence[Example],
+        dev: Sequence[Example],
+        callbacks: Sequence[keras.callbacks.Callback] = (),
     ) -> None:
         self.start, self.settings, self.train, self.dev = start, settings, train, dev
         self.network = Network(
@@ -52,6 +59,12 @@ class Trainer:
         self.average = self.network.read_weights()
         self.best: Weights = {}
         self.history = History()
+        # What callbacks expect of the model that `fit` trains.
+        self.network.optimizer, self.network.stop_training = self.optimizer, False
+        self.network.save = self._save_keras_file
+        self.callbacks = keras.callbacks.CallbackList(
+            list(callbacks), model=self.network, epochs=settings.epochs, steps=None, verbose=0
+        )
 
         sample = self._with_hashed(self.batcher.batch(train[:1]))
         signature = {
@@ -65,10 +78,14 @@ class Trainer:
         if saved := checkpoint.load():
             self._restore(*saved)
         history, settings = self.history, self.settings
+        self.callbacks.on_train_begin()
         while (
-            len(history.loss) < settings.epochs and len(history.loss) - history.best_epoch < settings.patience
+            len(history.loss) < settings.epochs
+            and len(history.loss) - history.best_epoch < settings.patience
+            and not self.network.stop_training
         ):
             epoch = len(history.loss)
+            self.callbacks.on_epoch_begin(epoch)
             examples = [*self.train, *extras(Random(f"{settings.seed} {epoch}"))]
             with tqdm(
                 total=len(examples), desc=f"epoch {epoch + 1}", unit=" posts", disable=not progress
@@ -76,7 +93,9 @@ class Trainer:
                 history.loss.append(self._run_epoch(epoch, examples, bar))
                 self._judge_epoch()
                 bar.set_postfix_str(f"loss {history.loss[-1]:.4f}, dev F1 {history.dev_f1[-1]:.1f}")
+            self.callbacks.on_epoch_end(epoch, self._logs())
             checkpoint.save(self._state(), history)
+        self.callbacks.on_train_end(self._logs())
         return self._best_model()
 
     def _run_epoch(self, epoch: int, examples: Sequence[Example], bar: tqdm) -> float:
@@ -84,12 +103,14 @@ class Trainer:
         total = 0.0
         seen = 0
         steps = int(self.optimizer.iterations)
-        for batch in self.batcher.shuffled(examples, settings, np.random.default_rng([settings.seed, epoch])):
+        batches = self.batcher.shuffled(examples, settings, np.random.default_rng([settings.seed, epoch]))
+        for number, batch in enumerate(batches):
+            self.callbacks.on_train_batch_begin(number)
             steps += 1
             done = (epoch + seen / len(examples)) / settings.epochs
             pace = min(1, steps / _WARM_UP_STEPS) * (1 - done * (1 - settings.final_rate))
             inputs = self._with_hashed(batch, settings.feature_dropout if settings.word_dropout else 0)
-            loss, table_gradient = self._step(inputs, np.float32(settings.learning_rate * pace))
+            loss, table_gradient = self._step(inputs, np.float32(self._peak_rate() * pace))
             if self.table and settings.table_rate:
                 self.table.update(table_gradient.numpy(), settings.table_rate * pace)
             if settings.average_weights and steps % _AVERAGE_EVERY == 0:
@@ -97,11 +118,29 @@ class Trainer:
             total += float(loss)
             seen += len(batch["tokens"])
             bar.update(len(batch["tokens"]))
+            self.callbacks.on_train_batch_end(
+                number, {"loss": float(loss) / np.count_nonzero(batch["tokens"])}
+            )
+            if self.network.stop_training:
+                break
         if not settings.average_weights or steps < _WARM_UP_STEPS:
             self._update_average(1)
         if not math.isfinite(total):
             raise FloatingPointError("Training diverged. Lower learning_rate.")
         return total / sum(len(example.words) for example in examples)
+
+    def _peak_rate(self) -> float:
+        """The setting, unless a callback has given the optimizer another rate."""
+        rate = self.optimizer.learning_rate.numpy()
+        return self.settings.learning_rate if rate == np.float32(self.settings.learning_rate) else float(rate)
+
+    def _logs(self) -> dict[str, float]:
+        history = self.history
+        return {"loss": history.loss[-1], "val_loss": history.dev_loss[-1], "val_f1": history.dev_f1[-1]}
+
+    def _save_keras_file(self, path: str, **options: Any) -> None:
+        """For ModelCheckpoint: the network as it was just scored, in the form that `to_keras` gives."""
+        portable_model([self._stored(self._snapshot())]).save(path, **options)
 
     def _learn(self, batch: Batch, rate: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         variables = self.network.trainable_variables
@@ -111,8 +150,10 @@ class Trainer:
             loss = self.network.summed_loss(batch, self.network(batch, training=True))
             mean = loss / self.settings.batch_size
         *gradients, table_gradient = tape.gradient(mean, [*variables, hashed], unconnected_gradients="zero")
+        peak_rate = tf.identity(self.optimizer.learning_rate)
         self.optimizer.learning_rate.assign(rate)
         self.optimizer.apply([tf.convert_to_tensor(gradient) for gradient in gradients], variables)
+        self.optimizer.learning_rate.assign(peak_rate)
         return loss, table_gradient
 
     def _score(self, batch: Batch) -> tuple[tf.Tensor, tf.Tensor]:
@@ -152,20 +193,28 @@ class Trainer:
         merits = [
             (f1 * use_f1, -dev_loss) for f1, dev_loss in zip(history.dev_f1, history.dev_loss, strict=True)
         ]
-        if merits[-1] == max(merits):
+        if merits[-1] == max(merits) or self.settings.stop_on == "epochs":
             history.best_epoch = len(merits)
-            self.best = {name: values.copy() for name, values in self.average.items()}
-            if self.table and self.settings.table_rate:
-                self.best[_TABLE] = self.table.rows.copy()
+            self.best = self._snapshot()
 
-    def _best_model(self) -> StoredNetwork:
-        weights, featurizer = dict(self.best), self.start.featurizer
+    def _snapshot(self) -> Weights:
+        weights = {name: values.copy() for name, values in self.average.items()}
+        if self.table and self.settings.table_rate:
+            weights[_TABLE] = self.table.rows.copy()
+        return weights
+
+    def _stored(self, snapshot: Weights) -> StoredNetwork:
+        weights, featurizer = dict(snapshot), self.start.featurizer
         if _TABLE in weights:
             hashed = Table.quantize(weights.pop(_TABLE))
             featurizer = replace(featurizer, tables=replace(featurizer.tables, hashed=hashed))
+        return replace(self.start, featurizer=featurizer, weights=weights)
+
+    def _best_model(self) -> StoredNetwork:
+        best = self._stored(self.best)
+        if hashed := best.featurizer.tables.hashed:
             self.table = TrainableTable(hashed.rows())
-        calibration = self._on_dev(weights)[1].calibration()
-        return replace(self.start, featurizer=featurizer, weights=weights, calibration=calibration)
+        return replace(best, calibration=self._on_dev(best.weights)[1].calibration())
 
     def _variables(self) -> list[keras.Variable]:
         return [*self.network.variables, *self.optimizer.variables]

@@ -38,7 +38,7 @@ def records_in(source: Any) -> list[Record]:
         if not has_rows:
             return [columns]
     else:
-        columns = {str(name): _plain(list(source[name])) for name in source.columns}
+        columns = {str(name): _plain(source[name].to_list()) for name in source.columns}
     if len({len(values) if isinstance(values, list) else None for values in columns.values()}) > 1:
         raise InputError(
             f"The columns {', '.join(columns)} differ in length. Give each a value for every post."

@@ -3,6 +3,7 @@
 Training uses `keras_model.Network`, which has the same weights and is faster, but cannot be saved.
 """
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,8 @@ from mlner.training.network.backend import keras, tf
 from mlner.training.network.stored_network import StoredNetwork, transitions_of
 
 layers, ops = keras.layers, keras.ops
+# Keras says that an LSTM does not pass its mask on. No later layer here needs it.
+warnings.filterwarnings("ignore", r"Layer '\w*lstm' .* was passed an input with a mask", UserWarning)
 _LSTM_WEIGHTS = ("kernel", "recurrent_kernel", "bias")
 
 
@@ -22,10 +25,6 @@ class CRF(keras.layers.Layer):
 
     It takes tag scores [batch, time, tags] and which words are real [batch, time]. Padding comes out as O.
     """
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.supports_masking = True
 
     def build(self, scores_shape: tuple[Any, ...]) -> None:
         self.transitions = self.add_weight((scores_shape[-1],) * 2, "zeros", name="transitions")

@@ -7,6 +7,7 @@ from mlner.document import Document
 from mlner.errors import InputError, excerpt
 from mlner.files import DataLog, LoadedFile, Record, json_lines, value_of
 from mlner.formats import span_lines, token_lines
+from mlner.formats.datasets import is_dataset
 
 # Messages name a record as `records:3`, counted from 1.
 _NAME = "records"
@@ -14,14 +15,14 @@ _SHAPES = '{"tokens": [...], "tags": [...]}, {"text": ..., "entities": [...]} or
 
 
 def is_record(item: object) -> bool:
-    return isinstance(item, Mapping | tuple | list)
+    return isinstance(item, Mapping | tuple | list) and not is_dataset(item)
 
 
 def holds_records(source: object) -> bool:
     """Whether `source` is a DataFrame, a dict of columns or one record, rather than a dict of splits."""
     if isinstance(source, Mapping):
         return value_of(source, "tokens", "words", "text") is not None
-    return hasattr(source, "columns") and not hasattr(source, "features")
+    return hasattr(source, "columns") and not is_dataset(source)
 
 
 def records_in(source: Any) -> list[Record]:

@@ -3,13 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple, Self
 
 from mlner.names.data import is_ordinary
-from mlner.names.endings import Stem, stems_of, without_titles, words_in
+from mlner.names.endings import Stem, stems_before_endings, stems_of, without_titles, words_in
 from mlner.names.initials import abbreviations_of, with_latin_initials
-from mlner.names.spelling import Form, forms_of, is_abbreviation, is_indic, is_tamil, spelling_of, unstretched
+from mlner.names.spelling import (
+    Form,
+    forms_of,
+    holds_abbreviation,
+    is_abbreviation,
+    is_indic,
+    is_tamil,
+    spelling_of,
+    unstretched,
+)
 from mlner.tags import SHIPPED_LABELS, match_label
 
 # The label of a bare name, such as Rahul, which stands for no one entity.
@@ -23,6 +32,8 @@ _PERSON, _OTHER = "=~"
 MIN_KEY, MIN_SOUND, _MIN_OUTLINE = 4, 7, 7
 # A form this long is trusted over the tagger's label.
 _MIN_UNLABELLED = 7
+# A word that no model has tagged must be this long to match by sound, outside Tamil script.
+_MIN_UNTAGGED = 9
 _MAX_WORDS = 8
 
 Mention = tuple[str, str]
@@ -55,6 +66,8 @@ class AliasIndex:
         """From names, labels and aliases. A name keeps its spelling from aliases, and from later names."""
         index = cls([name for name, _, _ in rows], [label for _, label, _ in rows], {})
         texts = [*enumerate(index.names), *((at, alias) for at, row in enumerate(rows) for alias in row[2])]
+        # A hashtag has no spaces to show that its `and` is one.
+        texts += [(at, text.replace(" and ", "and")) for at, text in texts if " and " in text]
         for (entry, _), form in zip(texts, forms_of([text for _, text in texts]), strict=True):
             if index.entries.setdefault(form.spelling, entry) == entry:
                 for loose in _stored_forms(form, index.labels[entry]):
@@ -71,7 +84,9 @@ class AliasIndex:
     def exact(self, text: str) -> int | None:
         return self.entries.get(spelling_of(text))
 
-    def find(self, mentions: Sequence[Mention], *, is_tagged: bool = True) -> list[Match]:
+    def find(
+        self, mentions: Sequence[Mention], *, is_tagged: bool = True, is_part: bool = False
+    ) -> list[Match]:
         """The match of each (text, label). Words that no model has tagged must come closer to match."""
         labelled = [(text, shipped_label(label)) for text, label in mentions]
         stems = [[Stem(text), *stems_of(text, label)] for text, label in labelled]
@@ -83,7 +98,7 @@ class AliasIndex:
                 for stem, form in zip(own, islice(forms, len(own)), strict=True)
             ]
             matches.append(self._match(readings, label, is_tagged))
-        if is_tagged:
+        if is_tagged and not is_part:
             self._match_parts(labelled, matches)
         return matches
 
@@ -101,14 +116,24 @@ class AliasIndex:
             entry = self._by_letters(form)
             if entry is not None and (is_sure or len(form.spelling) > MIN_KEY or self._fits(entry, label)):
                 return Match(entry, form)
-        for level in (_KEY, _SOUND, _OUTLINE):
+        for level in (_KEY, _SOUND, _OUTLINE) if is_tagged else (_KEY, _SOUND):
             for form, is_whole, is_sure in readings:
                 # Two guesses at once, an ending and a spelling, need a longer name.
                 if is_whole or is_sure or len(form.key) > MIN_KEY:
                     entry = self._by_loose_form(level, form, label, is_tagged)
                     if entry is not None:
                         return Match(entry, form)
-        return Match(None, next((form for form, _, is_sure in reversed(readings) if is_sure), whole))
+        for stem in stems_before_endings(whole.text):
+            entry = self.exact(stem)
+            if entry is not None and self.labels[entry] != BARE and self._fits(entry, label):
+                return Match(entry, whole._replace(text=stem, spelling=spelling_of(stem)))
+        sure = [form for form, _, is_sure in readings if is_sure]
+        return Match(None, whole if not sure or self._ends_in_a_word(whole.text) else sure[-1])
+
+    def _ends_in_a_word(self, text: str) -> bool:
+        """The last letters of `Root Explorer` or `BBC Tamil` are no ending."""
+        last = spelling_of(words_in(text)[-1])
+        return last in self.entries or (last.isascii() and is_ordinary(last))
 
     def _by_letters(self, form: Form) -> int | None:
         if form.spelling in self.entries or form.spelling.isascii():
@@ -117,8 +142,8 @@ class AliasIndex:
         return found.pop() if len(found) == 1 and not is_ordinary(form.spelling) else None
 
     def _by_loose_form(self, level: str, form: Form, label: str, is_tagged: bool) -> int | None:
-        for loose in _wanted_forms(level, form, label, is_tagged):
-            entry = self.entries.get(loose)
+        for loose, group in product(_wanted_forms(level, form, label, is_tagged), _groups(label)):
+            entry = self.entries.get(group + loose)
             if entry == AMBIGUOUS:
                 return None
             if entry is not None:
@@ -145,7 +170,7 @@ class AliasIndex:
                 shorter.append((at, initialled))
         if not shorter:
             return
-        found = self.find([(rest, mentions[at][1]) for at, rest in shorter], is_tagged=False)
+        found = self.find([(rest, mentions[at][1]) for at, rest in shorter], is_part=True)
         for (at, _), (entry, _) in zip(shorter, found, strict=True):
             if entry is None or self.labels[entry] == BARE or matches[at].entry is not None:
                 continue
@@ -169,9 +194,7 @@ def shipped_label(label: str) -> str:
 
 
 def _may_be_loose(form: Form, is_tagged: bool) -> bool:
-    if is_tagged or not form.spelling.isascii():
-        return not is_abbreviation(form)
-    return not is_abbreviation(form) and not is_ordinary(form.spelling)
+    return not is_abbreviation(form) and (is_tagged or not is_ordinary(form.spelling))
 
 
 def _groups(label: str) -> Iterable[str]:
@@ -189,7 +212,7 @@ def _stored_forms(form: Form, label: str) -> Iterator[str]:
     if not is_tamil(form.text) or len(form.key) >= MIN_SOUND:
         yield group + _KEY + form.key
     # The letters of one abbreviation sound like those of many others.
-    if not abbreviations_of(form):
+    if not abbreviations_of(form) and not holds_abbreviation(form.text):
         yield group + _SOUND + form.sound
         if len(form.outline) >= _MIN_OUTLINE and label != BARE:
             yield group + _OUTLINE + form.outline
@@ -197,13 +220,18 @@ def _stored_forms(form: Form, label: str) -> Iterator[str]:
 
 def _wanted_forms(level: str, form: Form, label: str, is_tagged: bool) -> list[str]:
     if level == _KEY:
-        wanted = [_KEY + form.key]
-    elif level == _OUTLINE:
-        wanted = [_OUTLINE + form.outline] if is_tagged else []
-    else:
-        is_enough = len(form.sound) >= MIN_SOUND or (is_tamil(form.text) and len(form.key) >= MIN_KEY)
-        wanted = [_SOUND + form.sound] if is_enough else []
+        return [_KEY + form.key]
+    if not is_tagged:
+        is_enough = len(form.sound) >= (MIN_KEY if is_tamil(form.text) else _MIN_UNTAGGED)
+        return [_SOUND + form.sound] if is_enough else []
+    if level == _OUTLINE:
+        return [_OUTLINE + form.outline] if len(form.outline) >= _MIN_OUTLINE else []
+    is_enough = len(form.sound) >= MIN_SOUND or (is_tamil(form.text) and len(form.key) >= MIN_KEY)
+    wanted = [_SOUND + form.sound] if is_enough else []
+    if is_indic(form.text):
         # ISRO is said as a word, and written so in other scripts.
-        if is_indic(form.text):
-            wanted.append(_ACRONYM + form.sound)
-    return [group + loose for loose in wanted for group in _groups(label)]
+        wanted.append(_ACRONYM + form.sound)
+        # Southern scripts end Rajasthan in a vowel. In a person's name it would mark a woman.
+        if label != "PER" and len(form.sound) > MIN_SOUND and form.sound.endswith(("a", "u")):
+            wanted.append(_SOUND + form.sound[:-1])
+    return wanted

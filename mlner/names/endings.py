@@ -17,8 +17,12 @@ PEOPLE, THINGS = "people", "things"
 CONTEXT, ANY_NAME = 2, "*"
 # What is left of an unknown name has nothing else to vouch for it.
 _MIN_UNKNOWN_STEM = 4
+# How many letters show that an ending starts.
+_OPENING, _LATIN_OPENING = 3, 4
 _SWITCH_OF_SCRIPT = re.compile("(.*[A-Za-z0-9])([\u0900-\u0d7f]+)")
 _CAPITALS_THEN_ENDING = re.compile(r"[A-Z]{2}[a-z]+")
+# A glide or a doubled consonant that only an ending brings: no name stops there.
+_UNFINISHED = re.compile(r"(?:[யவയവ]|(.)்\1|ത്ത)[்്]\Z")
 _YEAR = re.compile(r"[\s_'-]*(?<!\d)(?:19|20|2[kK])\d\d\Z")
 _WITHOUT_JOINERS = str.maketrans("", "", JOINERS)
 _CHILLU_OF = {letters: chillu for chillu, letters in CHILLUS.items()}
@@ -62,11 +66,31 @@ def stems_of(text: str, label: str) -> list[Stem]:
     for length in range(1, min(MAX_ENDING, last_word - shortest) + 1):
         for restored, group, sure_after in endings.get(tail[-length:], ()):
             if not label or (label == "PER") == (group == PEOPLE):
-                stem = text[:-length] + restored
+                stem = _as_written(text[:-length] + restored)
                 is_clear = ANY_NAME in sure_after or text[-length - CONTEXT : -length].lower() in sure_after
-                is_sure = is_clear and last_word - length + len(restored) >= _MIN_UNKNOWN_STEM
-                stems.append(Stem(stem[:-2] + _CHILLU_OF.get(stem[-2:], stem[-2:]), is_sure))
+                is_long = len(stem) - (len(text) - last_word) >= (
+                    _MIN_UNKNOWN_STEM if stem.isascii() else MIN_STEM
+                )
+                stems.append(Stem(stem, is_clear and is_long and not _UNFINISHED.search(stem)))
     return list(dict.fromkeys(stems))
+
+
+def stems_before_endings(text: str) -> Iterator[str]:
+    """What may stand before several endings, of which only the first must be known. Longest first."""
+    text = inflected(text).lower()
+    size = _LATIN_OPENING if text.isascii() else _OPENING
+    openings = _openings()
+    for at in range(len(text) - size, max(text.rfind(" ") + MIN_STEM, size), -1):
+        for restored in openings.get(text[at : at + size], ()):
+            yield text[:at] + restored
+
+
+def _as_written(stem: str) -> str:
+    return stem[:-2] + _CHILLU_OF.get(stem[-2:], stem[-2:])
+
+
+def all_endings() -> list[str]:
+    return list(_endings())
 
 
 def words_in(text: str) -> list[str]:
@@ -76,7 +100,7 @@ def words_in(text: str) -> list[str]:
 
 def without_titles(text: str, label: str) -> Iterator[str]:
     """`text` less one title after another, as in `PM Modi ji`, and less a year."""
-    if label != "PER" and text[-1:].isdigit() and (year := _YEAR.search(text)):
+    if text[-1:].isdigit() and (year := _YEAR.search(text)):
         text = text[: year.start()]
         yield text
     words = words_in(text)
@@ -97,6 +121,17 @@ def without_titles(text: str, label: str) -> Iterator[str]:
 def _titles(label: str) -> tuple[frozenset[str], ...]:
     lists = word_lists()["titles"].get(label, {})
     return tuple(frozenset(map(spelling_of, lists.get(side, "").split())) for side in ("before", "after"))
+
+
+@cache
+def _openings() -> dict[str, list[str]]:
+    """The first letters of each long ending, and what it restores."""
+    openings: dict[str, set[str]] = defaultdict(set)
+    for ending, rows in _endings().items():
+        size = _LATIN_OPENING if ending.isascii() else _OPENING
+        if len(ending) >= size:
+            openings[ending[:size]].update(row.restored for row in rows)
+    return {opening: sorted(restored) for opening, restored in openings.items()}
 
 
 @cache

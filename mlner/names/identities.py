@@ -47,7 +47,9 @@ def settle(entities: Sequence[tuple[str, Identity]]) -> Iterator[tuple[int, Iden
             full_names, keys = _full_names_by_word(entities), {other.key for _, other in entities}
         meant = full_names.get((label, key), [])
         if not meant and (choices := _cues_by_key().get(key)):
-            meant = [Identity(entity, entity) for entity, shown_by in choices.items() if shown_by & keys]
+            meant = [
+                Identity(entity, entity) for entity, shown_by in choices.items() if keys & {entity, *shown_by}
+            ]
         if len(meant) == 1:
             yield index, meant[0]
 

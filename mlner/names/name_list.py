@@ -2,20 +2,22 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any
 
 from mlner.errors import InputError
 from mlner.names.alias_index import BARE, MIN_SOUND, AliasIndex, Match, Mention, shipped_label
 from mlner.names.batch_cache import BatchCache
 from mlner.names.catalogue import catalogue
+from mlner.names.data import is_ordinary
 from mlner.names.identities import MAX_NAME_LENGTH, Identity, catalogue_label, identify
 from mlner.names.name_file import ListedName, listed_names, read_names
 from mlner.names.prefilter import Prefilter
-from mlner.names.spelling import Form, spelling_of
+from mlner.names.spelling import spelling_of
 from mlner.tags import ScoredSpan
 
 _CACHED_PHRASES = 50_000
+_SAME_LETTERS = (("th", "t"), ("dh", "d"), ("w", "v"), ("y", "i"))
 
 
 class NameList:
@@ -31,17 +33,17 @@ class NameList:
         self.names = {row.name: row.label for row in self.rows}
         self._index = AliasIndex.of(self.rows)
         self._check()
-        self._prefilter = Prefilter([text for row in self.rows for text in (row.name, *row.aliases)])
-        own = identify([(row.name, row.label) for row in self.rows])
-        self._keys = [identity.key for identity in own]
-        # A listed name that the catalogue has too takes on its aliases: BJP finds भाजपा.
-        self._by_catalogue_key = {
-            key: entry
-            for entry, (row, key) in reversed(list(enumerate(zip(self.rows, self._keys, strict=True))))
-            if _is_catalogue_entity(row, key)
-        }
-        self._in_words = BatchCache(self._match_words, _CACHED_PHRASES)
-        self._in_entities = BatchCache(self._match_entities, _CACHED_PHRASES)
+        texts = [(entry, text) for entry, row in enumerate(self.rows) for text in (row.name, *row.aliases)]
+        self._prefilter = Prefilter([text for _, text in texts])
+        self._longest = MAX_NAME_LENGTH + max((len(text) for _, text in texts), default=0)
+        self._letters = {_letters(spelling_of(text)) for _, text in texts}
+        self._keys = [key for _, key in identify([(row.name, row.label) for row in self.rows])]
+        # A tagged mention with a listed name's key is that name: BJP finds भाजपा.
+        self._by_key: dict[str, int] = {}
+        for entry, (row, key) in enumerate(zip(self.rows, self._keys, strict=True)):
+            if _is_same_entity(row, key):
+                self._by_key.setdefault(key, entry)
+        self._entries = BatchCache(self._match, _CACHED_PHRASES)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return NameList, (self.rows,)
@@ -58,7 +60,7 @@ class NameList:
         candidates = self._prefilter.candidates(sentences)
         phrases = [" ".join(sentences[at][start:end]) for at, start, end in candidates]
         found: dict[int, list[ScoredSpan]] = {}
-        for (at, start, end), entry in zip(candidates, self._in_words(phrases), strict=True):
+        for (at, start, end), entry in zip(candidates, self._entries_of(phrases), strict=True):
             if entry is not None:
                 spans = found.setdefault(at, [])
                 if spans and spans[-1].start == start:
@@ -67,38 +69,49 @@ class NameList:
                     spans.append(ScoredSpan(start, end, self.rows[entry].label, 1.0))
         return found
 
-    def identify(self, mentions: Sequence[Mention]) -> list[tuple[str, Identity] | None]:
+    def identify(
+        self, mentions: Sequence[Mention], scores: Sequence[float]
+    ) -> list[tuple[str, Identity] | None]:
         """The user's label and identity for each entity that is one of the listed names."""
-        short = [(text if len(text) <= MAX_NAME_LENGTH else "", label) for text, label in mentions]
-        return self._in_entities(short)
+        # What `find` gave has score 1.
+        found = [text for (text, _), score in zip(mentions, scores, strict=True) if score == 1]
+        entries = dict(zip(found, self._entries_of(found), strict=True))
+        listed: list[tuple[str, Identity] | None] = []
+        for (text, _), score, (_, key) in zip(mentions, scores, identify(mentions), strict=True):
+            entry = entries[text] if score == 1 else None
+            if entry is None and key in self._by_key and not _may_be_word(text):
+                entry = self._by_key[key]
+            listed.append(None if entry is None else (self.rows[entry].label, self._identity(entry)))
+        return listed
 
-    def _match_words(self, phrases: list[str]) -> list[int | None]:
-        matches = self._index.find([(phrase, "") for phrase in phrases], is_tagged=False)
-        return list(map(self._accepted, phrases, matches))
-
-    def _match_entities(self, mentions: list[Mention]) -> list[tuple[str, Identity] | None]:
-        matches = self._index.find(mentions)
-        found: list[tuple[str, Identity] | None] = []
-        for (text, _), match, identity in zip(mentions, matches, identify(mentions), strict=True):
-            entry = self._accepted(text, match)
-            if entry is None and (catalogue().exact(text) is not None or not _is_short_latin(match.form)):
-                entry = self._by_catalogue_key.get(identity.key)
-            found.append(None if entry is None else (self.rows[entry].label, self._identity(entry)))
-        return found
+    def _entries_of(self, phrases: Sequence[str]) -> list[int | None]:
+        """What is longer than any name stays out of the cache."""
+        return self._entries([phrase if len(phrase) <= self._longest else "" for phrase in phrases])
 
     def _identity(self, entry: int) -> Identity:
         name, key = self.rows[entry].name, self._keys[entry]
-        return Identity(name, key if self._by_catalogue_key.get(key) == entry else name)
+        is_known = self._by_key.get(key) == entry and catalogue_label(key) is not None
+        return Identity(name, key if is_known else name)
+
+    def _match(self, phrases: list[str]) -> list[int | None]:
+        entries = dict(zip(phrases, map(self._index.exact, phrases), strict=True))
+        # Most candidates are ordinary words, which only their own spelling matches.
+        others = [
+            phrase
+            for phrase, entry in entries.items()
+            if entry is None and not is_ordinary(spelling_of(phrase))
+        ]
+        matches = self._index.find([(phrase, "") for phrase in others], is_tagged=False)
+        entries.update(zip(others, map(self._accepted, others, matches), strict=True))
+        return list(entries.values())
 
     def _accepted(self, text: str, match: Match) -> int | None:
         """The match's entry, unless the text may well be another word or name."""
         entry, form = match
-        if entry is None or self._index.exact(text) is not None:
-            return entry
         # @swigy is somebody else, and `barat` is not Bharat.
-        if text.startswith(("@", "＠")) or (
-            _is_short_latin(form) and not self._prefilter.has_letters_of(form.spelling)
-        ):
+        if entry is None or text.startswith(("@", "＠")):
+            return None
+        if _is_short_latin(form.text) and _letters(form.spelling) not in self._letters:
             return None
         # Amulya is not Amul with an ending, and தோனி is not Tony.
         shipped = catalogue()
@@ -136,13 +149,25 @@ def merge_spans(listed: Sequence[ScoredSpan], spans: Sequence[ScoredSpan]) -> li
     return sorted(chain(kept, (span for span in spans if taken.isdisjoint(range(span.start, span.end)))))
 
 
-def _is_short_latin(form: Form) -> bool:
-    return form.spelling.isascii() and len(form.key) < MIN_SOUND and " " not in form.text
+def _is_short_latin(text: str) -> bool:
+    return text.isascii() and len(text) <= MIN_SOUND and " " not in text
 
 
-def _is_catalogue_entity(row: ListedName, key: str) -> bool:
-    """A brand called Bharat is not India."""
+def _may_be_word(text: str) -> bool:
+    """Whether a mention that only resembles a name may be another word, as `poori` and `barat` are."""
+    return catalogue().exact(text) is None and (_is_short_latin(text) or is_ordinary(spelling_of(text)))
+
+
+def _letters(spelling: str) -> str:
+    """What two spellings of one short name must share."""
+    for old, new in _SAME_LETTERS:
+        spelling = spelling.replace(old, new)
+    return "".join(letter for letter, _ in groupby(spelling))
+
+
+def _is_same_entity(row: ListedName, key: str) -> bool:
+    """Whether the name means what the catalogue takes it for. A brand called Bharat is not India."""
     label = catalogue_label(key)
-    return label is not None and (
-        spelling_of(row.name) == spelling_of(key) or shipped_label(row.label) == label
-    )
+    if label is None:
+        return True
+    return spelling_of(row.name) == spelling_of(key) or shipped_label(row.label) == label

@@ -13,8 +13,8 @@ JOINERS = "\u200b\u200c\u200d\u00ad\ufeff\ufe0e\ufe0f"
 CHILLUS = {"ൺ": "ണ്", "ൻ": "ന്", "ർ": "ര്", "ൽ": "ല്", "ൾ": "ള്"}
 
 _LEFT_OUT = f"{SIGNS}{JOINERS} \t\r\n<>_.-–'’‘,:;!?\"“”()&/*|\u093c"
-_SPELT = str.maketrans({**dict.fromkeys(_LEFT_OUT), **CHILLUS})
-_DECIMAL_POINT = re.compile(r"(?<=\d)[.:-](?=\d)")
+# The point of 2.0 stays, so that it is not 20.
+_RESPELT = re.compile(rf"[{re.escape(_LEFT_OUT)}{''.join(CHILLUS)}](?P<point>(?<=\d[.:-])(?=\d))?")
 _TAMIL = re.compile("[\u0b80-\u0bff]")
 _INDIC = re.compile("[\u0900-\u0d7f]")
 # No name is said with these runs of letters.
@@ -23,7 +23,10 @@ _UNSAYABLE = re.compile(
 )
 _NOT_IN_OUTLINE = re.compile(r"(?<!<)[aeiouy]+(?![aeiouy>])|(?<!<)h")
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
-_STRETCHED_END = re.compile(r"(?<=..)([a-z])\1\1+\Z")
+# Doubled letters count in these words of a longer name, as in IIIT Delhi, World War II and UPPSC Bhavan.
+_KEPT_DOUBLE = re.compile(r"\b(?:ii+[a-z]{0,2}|[aeiou]?[b-df-hj-np-tv-xz]{3,})\b", re.IGNORECASE)
+_STRETCHED_END = re.compile(r"(?<=..)([a-z])\1\1+\Z|(?<=...)([ai])\2\Z")
+_ABBREVIATION_IN_NAME = re.compile(r"\b[A-Z]{3,}\b.*[a-z]|[a-z].*\b[A-Z]{3,}\b")
 _MAX_SHORT_WORD, _MAX_CAPITALS, _MAX_ABBREVIATION = 3, 4, 7
 
 
@@ -39,17 +42,19 @@ class Form(NamedTuple):
 
 def spelling_of(text: str) -> str:
     """In lower case and its own script, without spaces or punctuation."""
-    if text.isascii():
-        if text.isalnum():
-            return text.lower()
-    else:
-        text = unicode_form("NFKC", text)
-    return _DECIMAL_POINT.sub("·", text.lower().replace(" and ", "")).translate(_SPELT)
+    if text.isascii() and text.isalnum():
+        return text.lower()
+    text = unicode_form("NFKC", text).lower().replace(" and ", "")
+    return _RESPELT.sub(_respelt, text)
+
+
+def _respelt(match: re.Match[str]) -> str:
+    return "·" if match["point"] is not None else CHILLUS.get(match[0], "")
 
 
 def unstretched(spelling: str) -> str:
     """modiii is modi, but RRR stays."""
-    return _STRETCHED_END.sub(r"\1", spelling)
+    return _STRETCHED_END.sub(r"\1\2", spelling)
 
 
 def in_latin(texts: Sequence[str]) -> list[str]:
@@ -61,7 +66,12 @@ def in_latin(texts: Sequence[str]) -> list[str]:
 
 def squeezed(texts: Sequence[str]) -> str:
     """What a normaliser's rules work on."""
-    return NAME_NORMALIZER.squeeze([spelling_of(text) for text in in_latin(texts)])
+    kept = [_KEPT_DOUBLE.sub(_apart, text) if " " in text else text for text in texts]
+    return NAME_NORMALIZER.squeeze(list(map(spelling_of, in_latin(kept))))
+
+
+def _apart(word: re.Match[str]) -> str:
+    return _DOUBLED.sub(r"\1·", word[0].lower())
 
 
 def forms_of(texts: Sequence[str]) -> list[Form]:
@@ -81,6 +91,10 @@ def is_abbreviation(form: Form) -> bool:
     if length <= _MAX_SHORT_WORD or (length <= _MAX_CAPITALS and form.text.isupper()):
         return True
     return bool(_UNSAYABLE.search(form.spelling[:2] + _DOUBLED.sub("", form.spelling[2:])))
+
+
+def holds_abbreviation(text: str) -> bool:
+    return bool(_ABBREVIATION_IN_NAME.search(text))
 
 
 def is_tamil(text: str) -> bool:

@@ -53,7 +53,7 @@ class Options:
         """Give every entity its identity. One of the user's names also gets the user's label."""
         if self.names:
             entities = [entity for post in posts for entity in post.entities]
-            listed = self.names.identify([(entity.text, entity.label) for entity in entities])
+            listed = self.names.identify([(e.text, e.label) for e in entities], [e.score for e in entities])
             for entity, match in zip(entities, listed, strict=True):
                 if match:
                     entity.label, entity.identity = match

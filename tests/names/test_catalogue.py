@@ -23,6 +23,7 @@ def test_no_spelling_belongs_to_two_entries():
 
 def test_every_entity_has_a_shipped_type_and_resolves_to_itself():
     names, labels, _ = zip(*read_table(ENTITIES), strict=True)
+    assert len(names) >= 10_000
     assert set(labels) <= set(SHIPPED_LABELS)
     assert tuple(name for name, _ in identify(list(zip(names, labels, strict=True)))) == names
 

@@ -19,6 +19,8 @@ def entity(text, label="PER"):
         ("Chennai", "LOC", "Chennaila|சென்னையில்|#chennai|Chennai city"),
         ("Indian National Congress", "ORG", "कांग्रेस|काँग्रेसच्या|காங்கிரஸுக்கு"),
         ("Bharatiya Janata Party", "ORG", "B.J.P.|bjpku|भाजपा|बीजेपी|பி.ஜே.பி|BJPவின்|BJPPP"),
+        ("Jammu and Kashmir", "LOC", "#JammuAndKashmir|Jammu & Kashmir"),
+        ("Karnataka", "LOC", "ಕರ್ನಾಟಕದಲ್ಲಿರುವವರು|#Karnataka2023|கர்நாடகாவிற்குள்ளே"),
         ("MS Dhoni", "PER", "Thala Dhoni|எம்.எஸ்.தோனி|#MSDhoni"),
     ],
 )
@@ -51,6 +53,11 @@ def test_an_unknown_name_keeps_its_spelling_and_joins_its_variants(text, label, 
         ("ORG", "upsc|uppsc|qpsc|qppsc|sc|ssc|बीएसपी|पीएसपी"),
         ("PER", "Modi|Moti|Nirav Modi|Dhoni|Tony|Rahul|Rahul Gandhi|Gandhi|Kamal|Kamala|Vijay|Vijaya"),
         ("LOC", "Kanpur|Kannur|Madurai|Mathura|Raipur|Rampur"),
+        (
+            "ORG",
+            "IIT Zorvan|IIIT Zorvan|iit hyderabad|iiit hyderabad|SSC Zorvan|SC Zorvan|NIT Trichy|NID Trichy",
+        ),
+        ("EVENT", "World War I|World War II|World War III"),
         ("WORK", "KGF|KGF 2|2.0|20"),
     ],
 )

@@ -125,3 +125,13 @@ def test_the_users_name_wins_and_takes_the_catalogues_aliases_only_for_the_same_
 def test_an_invalid_list_is_refused(names, message):
     with pytest.raises(mlner.InputError, match=message):
         mlner.NameList(names)
+
+
+def test_a_result_does_not_depend_on_its_batch_or_on_what_came_before(list_tagger):
+    texts = ["swiggyla order", "Chai Point, Amul", "chai", "#ChaiPoint अमूल", "", "x" * 2000 + " Amul"]
+    names = {"Swiggy": "A", "Chai Point": "B", "Amul": "C"}
+    alone = [list_tagger({}).predict(text, names=names).to_dict() for text in texts]
+    shared = mlner.NameList(names)
+    for _ in range(2):
+        assert [post.to_dict() for post in list_tagger({}).predict(texts, names=shared)] == alone
+    assert [len(post["entities"]) for post in alone] == [1, 2, 0, 2, 0, 1]

@@ -20,6 +20,8 @@ Rule = tuple[str, str]
 _MIN_NAMES = 4
 # How many times as often as by chance: to take it from a known name, from any name, and after given letters.
 _KNOWN_ODDS, _ANY_ODDS, _CONTEXT_ODDS = 3, 10, 3
+# These take the place of a final m.
+_FINAL_M = {"த்த": "ம்", "ത്ത": "ം"}
 _MIN_BASE = 4
 _MIN_LATIN_ENDING = 2
 _DRAVIDIAN_BLOCKS, _BLOCK_SIZE, _VIRAMA = range(0x0B80, 0x0D80), 0x80, 0x4D
@@ -38,9 +40,12 @@ def ending_table(examples: Sequence[Example], names: Iterable[tuple[str, str]]) 
     for group in (PEOPLE, THINGS):
         counts = _Counts(Counter(_last_words(labelled + listed, group)), set(_last_words(plain, group)))
         for rule in {*counts.learnt(), *given}:
-            if rule[0] not in written["rejected"]:
-                after = [ANY_NAME] if rule[0] in written["unknown"] else counts.sure_after(rule)
-                rows.append((*rule, group, " ".join(after)))
+            if rule[0] in written["unknown"] and rule in given:
+                rows.append((*rule, group, ANY_NAME))
+            elif rule[0] in written["known_only"]:
+                rows.append((*rule, group, ""))
+            elif rule[0] not in written["rejected"]:
+                rows.append((*rule, group, " ".join(counts.sure_after(rule))))
     return "".join(
         "\t".join(row) + "\n" for row in [("ending", "restored", "of", "sure after"), *sorted(rows)]
     )
@@ -130,4 +135,4 @@ def _rule_for(ending: str) -> Rule:
     first = ord(ending[0])
     if first in _DRAVIDIAN_BLOCKS and _is_mark(ending[0]):
         return inflected(ending), chr(first - first % _BLOCK_SIZE + _VIRAMA)
-    return inflected(ending), ""
+    return inflected(ending), _FINAL_M.get(ending[:3], "")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from mlner.counting.periods import period_before
 from mlner.document import Entity
 from mlner.names.identities import Identity, catalogue_label
+from mlner.tags import SHIPPED_LABELS
 
 # Distinct (period, label, spelling) counts held at once, in about 100 MB.
 MAX_COUNTS = 300_000
@@ -108,6 +109,7 @@ def _best_name(counts: dict[str, int]) -> str:
 
 
 def _best_label(key: str, counts: dict[str, int]) -> str:
+    """A label of the user's own comes first."""
     if len(counts) > 1 and (listed := catalogue_label(key)) in counts:
         counts[listed] *= _CATALOGUE_WEIGHT
-    return min(counts, key=lambda label: (-counts[label], label))
+    return min(counts, key=lambda label: (label in SHIPPED_LABELS, -counts[label], label))

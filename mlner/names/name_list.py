@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from typing import Any
 
 from mlner.errors import InputError
-from mlner.names.alias_index import BARE, MIN_SOUND, AliasIndex, Match, Mention, shipped_label
+from mlner.names.alias_index import BARE, MIN_SOUND, AliasIndex, Match, shipped_label
 from mlner.names.batch_cache import BatchCache
 from mlner.names.catalogue import catalogue
 from mlner.names.data import is_ordinary
@@ -69,15 +69,13 @@ class NameList:
                     spans.append(ScoredSpan(start, end, self.rows[entry].label, 1.0))
         return found
 
-    def identify(
-        self, mentions: Sequence[Mention], scores: Sequence[float]
-    ) -> list[tuple[str, Identity] | None]:
-        """The user's label and identity for each entity that is one of the listed names."""
+    def identify(self, entities: Sequence[tuple[str, str, float]]) -> list[tuple[str, Identity] | None]:
+        """For each (text, key, score) that is one of the listed names, the user's label and identity."""
         # What `find` gave has score 1.
-        found = [text for (text, _), score in zip(mentions, scores, strict=True) if score == 1]
+        found = [text for text, _, score in entities if score == 1]
         entries = dict(zip(found, self._entries_of(found), strict=True))
         listed: list[tuple[str, Identity] | None] = []
-        for (text, _), score, (_, key) in zip(mentions, scores, identify(mentions), strict=True):
+        for text, key, score in entities:
             entry = entries[text] if score == 1 else None
             if entry is None and key in self._by_key and not _may_be_word(text):
                 entry = self._by_key[key]

@@ -51,13 +51,13 @@ class Options:
 
     def identify(self, posts: Sequence[Document]) -> None:
         """Give every entity its identity. One of the user's names also gets the user's label."""
+        resolve(posts)
         if self.names:
             entities = [entity for post in posts for entity in post.entities]
-            listed = self.names.identify([(e.text, e.label) for e in entities], [e.score for e in entities])
+            listed = self.names.identify([(entity.text, entity.key, entity.score) for entity in entities])
             for entity, match in zip(entities, listed, strict=True):
                 if match:
                     entity.label, entity.identity = match
-        resolve(posts)
 
     def apply_to_tagged(self, posts: Sequence[Document]) -> list[Document]:
         """Copies of posts that have their entities already, as these options would have left them."""

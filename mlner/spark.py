@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlner.errors import InputError, needs_extra
-from mlner.model.folder import MANIFEST, ModelFolder
+from mlner.model.folder import MANIFEST, TABLES, ModelFolder
 from mlner.names.name_list import NameList, Names
 from mlner.pairs import BASE
 from mlner.pipeline.loading import Model, load, portable_name
@@ -71,8 +71,9 @@ def with_entities(
 def _send_folder(spark: SparkSession, path: Path) -> str:
     """The name under which the workers find the folder, unpacked."""
     folders = {_MODEL_IN_ARCHIVE: ModelFolder.open(path)}
-    if "base_tables" in folders[_MODEL_IN_ARCHIVE].settings and (path.parent / BASE).is_dir():
-        folders[BASE] = ModelFolder.open(path.parent / BASE)
+    base = folders[_MODEL_IN_ARCHIVE].holder_of(TABLES)
+    if base.path != path and not base.is_shipped:
+        folders[BASE] = base
     name = f"mlner-{hashlib.sha256((path / MANIFEST).read_bytes()).hexdigest()[:16]}"
     # Spark Connect has no SparkContext, and keeps the files of each session apart.
     is_connect = hasattr(type(spark), "session_id")

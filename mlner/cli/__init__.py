@@ -73,6 +73,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except MlnerError as error:
         logger.error(error)
+    except MemoryError:
+        logger.error(
+            "Memory ran out. Close other programs, or use less data, fewer workers or a smaller model."
+        )
     except OSError as error:
         logger.error(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
     finally:

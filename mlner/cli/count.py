@@ -5,6 +5,7 @@ import logging
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
+from pathlib import Path
 
 from mlner.cli import INTERRUPTED
 from mlner.cli.flags import add_shared, given, output_path
@@ -17,6 +18,7 @@ from mlner.document import Document
 from mlner.errors import InputError, check_minimum, counted, option
 from mlner.files import BYTE_ORDER_MARK, check_output, csv_text, encode, suffix_of, write_file
 from mlner.highlight import printable
+from mlner.output.output_file import has_content
 from mlner.output.table_files import TABLE_FORMATS, write_table
 from mlner.pipeline.batching import batches
 from mlner.pipeline.tagger import AUTO
@@ -64,6 +66,13 @@ def run(arguments: argparse.Namespace) -> int:
             status = stream.report(always=True)
     except KeyboardInterrupt:
         status = INTERRUPTED
+    for path in (Path(name).expanduser() for name in (output_path(arguments), arguments.chart) if name):
+        # Ctrl-C is the usual end of a live stream, but it leaves the count of a file unfinished.
+        if status == INTERRUPTED and not stream.live and has_content(path):
+            logger.warning("interrupted, so %s is left as it was.", path)
+            return status
+        if not stream.posts:
+            stream.check_nothing_is_replaced(path)
     counts = Counts(tally.counter, arguments.top or None, arguments.types or ())
     _write(counts, arguments)
     for note in counts.notes:

@@ -15,6 +15,7 @@ from mlner.document import Document
 from mlner.errors import InputError, check_minimum, counted
 from mlner.files import STDIN, DataLog, is_live
 from mlner.names.name_list import NameList
+from mlner.output.output_file import has_content
 from mlner.pairs import UNDETERMINED
 from mlner.pipeline.batching import Batches
 from mlner.pipeline.loading import load
@@ -131,6 +132,13 @@ class PostStream(ExitStack):
             }
             self._bar = self.enter_context(
                 progress(initial=self.posts, loggers=[logging.getLogger("mlner")], **style)
+            )
+
+    def check_nothing_is_replaced(self, path: Path) -> None:
+        """For a run that read no post: its empty result is no reason to lose an earlier one."""
+        if has_content(path):
+            raise InputError(
+                f"No post was read, so {path} is left as it was. Check the input and its options."
             )
 
     def report(self, *, always: bool = False) -> int:

@@ -18,7 +18,7 @@ from mlner.document import Document
 from mlner.errors import InputError
 from mlner.files import Record, check_not_an_input, check_output, suffix_of, without_compression
 from mlner.model.folder import MANIFEST
-from mlner.output.output_file import OutputFile
+from mlner.output.output_file import Replacement, has_content, open_output
 from mlner.output.results import FORMAT_BY_SUFFIX, OUTPUT_FORMATS, ResultFormat
 from mlner.output.table_files import TABLE_FORMATS, write_table
 from mlner.pipeline.batching import Batches, batches
@@ -61,6 +61,8 @@ def run(arguments: argparse.Namespace) -> int:
         color = on_terminal and not os.environ.get("NO_COLOR")
         results = ResultFormat(format, _labels(stream), columns, arguments.keep_all, color, is_file)
         if path and format in TABLE_FORMATS.values():
+            if not first:
+                stream.check_nothing_is_replaced(path)
             rows = ([results.row(post) for post in batch] for batch in _tagged(stream, posts, keep))
             write_table(path, format, results.column_names(), rows)
             return stream.report(always=True)
@@ -71,7 +73,10 @@ def run(arguments: argparse.Namespace) -> int:
                 pipe.write(results.render(batch))
                 pipe.flush()
             return stream.report()
-        output = stream.enter_context(closing(OutputFile(path, _settings(arguments, stream, format, keep))))
+        output = open_output(path, _settings(arguments, stream, format, keep), resume=arguments.resume)
+        stream.enter_context(closing(output))
+        if not first and isinstance(output, Replacement):
+            stream.check_nothing_is_replaced(path)
         if arguments.resume:
             output.resume(posts)
         if not output.posts_done:
@@ -113,7 +118,7 @@ def _check_output(
             check_not_an_input("The output", os.fstat(sys.stdout.fileno()), stream.inputs)
         return
     check_output(path, inputs=stream.inputs, overwrite=True)
-    if path.is_file() and path.stat().st_size and not (arguments.resume or arguments.overwrite):
+    if has_content(path) and not (arguments.resume or arguments.overwrite):
         raise InputError(f"{path} exists. Finish it with --resume, or replace it with --overwrite.")
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -61,6 +62,9 @@ def replacing(path: FilePath) -> Iterator[Path]:
     unfinished = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         yield unfinished
+        if path.exists():
+            # A private file stays private.
+            shutil.copymode(path, unfinished)
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)

@@ -3,11 +3,14 @@
 While it is written, `<name>.progress` beside it records the options, how many posts and bytes are done,
 and a checksum of each. Without a record that fits, `resume` tags the posts again from the start,
 and adds nothing until it has reproduced every byte that is there.
+
+A replacement for an earlier output is written in the same way to `<name>.unfinished`, and then renamed.
 """
 
 import json
 import logging
 import os
+import shutil
 import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -40,7 +43,9 @@ class OutputFile:
     def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
         self.path = path
         self._settings = json.loads(json.dumps(settings))
-        self._record = path.with_name(f"{path.name}.progress")
+        self._record = _record_of(path)
+        # The name that the file will end with, which says how it is compressed.
+        self._final_name = path
         self._file: BinaryIO | None = None
         self._done = _Done()
         self._recorded_at = float("-inf")
@@ -73,7 +78,7 @@ class OutputFile:
 
     def write(self, content: bytes, posts: Sequence[Document]) -> None:
         # Each batch is compressed by itself, so the file is whole after any of them.
-        content = compressed(content, self.path)
+        content = compressed(content, self._final_name)
         file, done = self._open(), self._done
         file.seek(done.size)
         known = file.read(max(0, min(len(content), self._compare_to - done.size)))
@@ -145,6 +150,62 @@ class OutputFile:
     def _mismatch(self, cause: str = "holds the results of other input or options") -> InputError:
         remedy = f"Run the command that began it, or start again with {option('overwrite', True)}"
         return InputError(f"{self.path} {cause}. {remedy}.")
+
+
+class Replacement(OutputFile):
+    """An output that takes the place of an earlier one, which stays whole until then."""
+
+    def __init__(self, earlier: Path, settings: Mapping[str, Any]) -> None:
+        super().__init__(_replacement_of(earlier), settings)
+        self._earlier = self._final_name = earlier
+        # Open only to hold its lock.
+        self._locked: BinaryIO | None = None
+
+    def finish(self) -> None:
+        super().finish()
+        os.fsync(self._open().fileno())
+        if sys.platform == "win32":
+            # It renames no file that is open.
+            self.close()
+        _record_of(self._earlier).unlink(missing_ok=True)
+        self.path.replace(self._earlier.resolve())
+
+    def close(self) -> None:
+        super().close()
+        if self._locked is not None:
+            self._locked.close()
+
+    def _open(self) -> BinaryIO:
+        if self._locked is None and self._earlier.exists():
+            self._locked = self._earlier.open("r+b")
+            _lock(self._locked, self._earlier)
+            self.path.touch()
+            shutil.copymode(self._earlier, self.path)
+        return super()._open()
+
+
+def open_output(path: Path, settings: Mapping[str, Any], *, resume: bool) -> OutputFile:
+    """A `Replacement` if this run replaces a file, or resumes a run that was to; otherwise `path` itself."""
+    if resume:
+        replaces = _replacement_of(path).exists()
+    else:
+        # An earlier replacement that was left unfinished must not be taken for this run's work.
+        replaces = has_content(path) or _replacement_of(path).exists()
+    return Replacement(path, settings) if replaces else OutputFile(path, settings)
+
+
+def has_content(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
+
+
+def _record_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.progress")
+
+
+def _replacement_of(path: Path) -> Path:
+    """Beside the file itself, so that a link to it stays a link."""
+    path = path.resolve() if path.is_symlink() else path
+    return path.with_name(f"{path.name}.unfinished")
 
 
 def _with_posts(checksum: int, posts: Sequence[Document]) -> int:

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any, overload
 
 from mlner.document import Document
-from mlner.errors import ModelError
+from mlner.errors import ModelError, excerpt
 from mlner.model.folder import MANIFEST, ModelFolder
 from mlner.model.forking import delays_fork
 from mlner.model.language_id import PROFILE
 from mlner.model.network.ensemble import ENSEMBLE, EnsembleModel
 from mlner.model.network.runtime import NetworkModel
+from mlner.model.sequence_model import SequenceModel
+from mlner.model.validation import check_model, reporting_damage
 from mlner.pairs import BASE, known_pairs, languages_folder, pair_name
 from mlner.pipeline.routing import AutoTagger
 from mlner.pipeline.tagger import AUTO, ModelTagger, Tagger
@@ -97,18 +99,25 @@ def _load_auto() -> Tagger:
 
 
 def _load_folder(folder: ModelFolder) -> Tagger:
-    try:
-        if folder.settings.get("kind") == "crf":
-            from mlner.model.crf.runtime import CrfModel
+    with reporting_damage(folder):
+        model = _read_model(folder)
+        # The shipped models have their checksums and the tests, and must start quickly.
+        if not folder.is_shipped:
+            check_model(folder, model)
+    return ModelTagger(folder, model)
 
-            return ModelTagger(folder, CrfModel(folder))
-        if folder.settings.get("kind") == ENSEMBLE:
-            return ModelTagger(folder, EnsembleModel(folder))
-        return ModelTagger(folder, NetworkModel(folder))
-    except (KeyError, TypeError) as error:
-        raise ModelError(
-            f"{folder.path / MANIFEST} is damaged ({error}). Copy the model folder again."
-        ) from None
+
+def _read_model(folder: ModelFolder) -> SequenceModel:
+    kind = folder.settings["kind"]
+    if kind == "network":
+        return NetworkModel(folder)
+    if kind == ENSEMBLE:
+        return EnsembleModel(folder)
+    if kind == "crf":
+        from mlner.model.crf.runtime import CrfModel
+
+        return CrfModel(folder)
+    raise ModelError(f"{folder.path / MANIFEST} has the unknown kind {excerpt(kind)}. Upgrade mlner.")
 
 
 def portable_name(tagger: Tagger) -> str:

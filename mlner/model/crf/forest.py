@@ -57,6 +57,13 @@ class Forest:
     shares: NDArray[np.float64]
 
     def __post_init__(self) -> None:
+        lengths = {
+            part.shape[0] for part in (self.columns, self.lows, self.highs, self.children, self.shares)
+        }
+        nodes = np.append(self.roots, self.children)
+        has_nodes = len(lengths) == 1 and nodes.min() >= LEAF and nodes.max() < len(self.children)
+        if not has_nodes or self.columns.min() < 0 or self.columns.max() >= ROW_WIDTH:
+            raise ModelError("The model's forest refers to a missing node or column. Train the model again.")
         inner = np.flatnonzero(self.children[:, 0] != LEAF)
         if (self.children[inner] <= inner[:, None]).any():
             raise ModelError("A tree of the model's forest has a loop. Train the model again.")

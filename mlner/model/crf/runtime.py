@@ -48,7 +48,11 @@ class CrfWeights:
         arrays = safetensors.numpy.load(folder.read(WEIGHTS))
         states = np.zeros((len(stored["attributes"]), len(WINDOW), len(arrays["transitions"])), np.float32)
         states.put(arrays["places"], arrays["weights"])
-        affixes = AffixTable(stored["terms"], stored["affix_counts"])
+        tables = [stored["terms"], stored["affix_counts"]]
+        # An invalid number would otherwise fail only the posts that have its affix.
+        for table in tables:
+            np.array(list(table.values()), dtype=np.int32)
+        affixes = AffixTable(*tables)
         forest = Forest(**safetensors.numpy.load(folder.read(FOREST)))
         return cls(stored["attributes"], states, arrays["transitions"], stored["clusters"], affixes, forest)
 

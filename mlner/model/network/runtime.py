@@ -5,6 +5,7 @@ import threading
 import weakref
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -12,27 +13,21 @@ import safetensors.numpy
 
 from mlner.model.architecture import Architecture
 from mlner.model.decoding import Floats
-from mlner.model.folder import ModelFolder
+from mlner.model.folder import TABLES, ModelFolder
 from mlner.model.network.features import Featurizer
 from mlner.model.network.tables import Tables
 from mlner.model.network.vocabulary import Vocabulary
 from mlner.model.sequence_model import Sentences, SequenceModel
 from mlner.model.word_cache import WordCache
-from mlner.pairs import BASE
 from mlner_preprocessing import Normalizer
 
-ENCODER, DECODER, TABLES, VOCABULARIES = (
-    "encoder.onnx",
-    "decoder.onnx",
-    "tables.safetensors",
-    "vocabularies.json",
-)
+ENCODER, DECODER, VOCABULARIES = "encoder.onnx", "decoder.onnx", "vocabularies.json"
 _CERTAIN_LEAD = 4.0
 _CACHED_WORDS = 49_152
 _BUCKETS_A_LOOKUP = 24
 
 # The shipped pairs all read the base's tables, which are held once.
-_open_tables: weakref.WeakValueDictionary[int, Tables] = weakref.WeakValueDictionary()
+_open_tables: weakref.WeakValueDictionary[tuple[Path, int], Tables] = weakref.WeakValueDictionary()
 _tables_lock = threading.Lock()
 
 
@@ -47,6 +42,8 @@ class NetworkModel(SequenceModel):
         self._encoder = open_graph(folder.read(member_file(ENCODER, member)))
         self._decoder_graph = open_graph(folder.read(member_file(DECODER, member)))
         self._cache = WordCache(self._encode, self._encoder.get_outputs()[0].shape[1], _CACHED_WORDS)
+        if not folder.is_shipped:
+            self._check_vocabularies()
 
     def emissions(self, buckets: Sequence[Sentences]) -> Iterator[Floats]:
         # New words are much cheaper to encode many at a time.
@@ -64,6 +61,18 @@ class NetworkModel(SequenceModel):
         sizes = np.array(lengths, dtype=np.int32)
         padded.transpose(1, 0, 2)[np.arange(len(padded)) < sizes[:, None]] = vectors
         return self._decoder_graph.run(None, {"vectors": padded, "lengths": sizes})[0]
+
+    def _check_vocabularies(self) -> None:
+        """Encode the last word and character, which raises if the graph has no row for them."""
+        featurizer = self.featurizer
+        shapes = {item.name: item.shape for item in self._encoder.get_inputs()}
+        if "characters" in shapes and shapes["characters"][1] != featurizer.architecture.max_characters:
+            raise ValueError("max_characters is not the encoder's")
+        inputs = featurizer(["a"])
+        for name, vocabulary in (("words", featurizer.words), ("characters", featurizer.characters)):
+            if name in inputs:
+                inputs[name][:] = len(vocabulary) - 1
+        self._encoder.run(None, inputs)
 
     def _encode(self, words: list[str]) -> Floats:
         return self._encoder.run(None, self.featurizer(words))[0]
@@ -89,12 +98,11 @@ def _read_tables(folder: ModelFolder) -> Tables:
     folder = folder.holder_of(TABLES)
     if not folder.has(TABLES):
         return Tables()
-    checksum = folder.settings["files"][TABLES]
+    key = folder.path.resolve(), folder.settings["files"][TABLES]
     with _tables_lock:
-        tables = _open_tables.get(checksum)
-        # A user's copy is checked even when the same tables are open already.
-        if tables is None or folder.path.name != BASE:
-            tables = _open_tables[checksum] = Tables.from_arrays(safetensors.numpy.load(folder.read(TABLES)))
+        tables = _open_tables.get(key)
+        if tables is None:
+            tables = _open_tables[key] = Tables.from_arrays(safetensors.numpy.load(folder.read(TABLES)))
         return tables
 
 
@@ -104,7 +112,10 @@ def open_graph(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # The matrices are too small for threads to pay; more cores are used through worker processes.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 3
+    # Errors are raised, so they need not be logged as well.
+    options.log_severity_level = 4
     # Each of the ten shipped graphs would keep the memory of its largest batch.
     options.enable_mem_pattern = options.enable_cpu_mem_arena = False
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        graph, options, providers=["CPUExecutionProvider"], enable_fallback=False
+    )

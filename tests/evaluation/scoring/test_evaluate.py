@@ -18,6 +18,7 @@ from mlner.model.seen_names import SEEN_NAMES, pack_names, read_seen_names
 from mlner.pipeline.routing import AutoTagger
 from mlner.tags import Span
 
+SETTINGS = {"kind": "network", "language": "hi-en", "labels": ["LOC"], "calibration": [1, 0]}
 NAMES = {"Asha Rao": "PER", "Pune": "LOC", "Jio": "ORG"}
 GOLD = "Asha\tB-PER\nRao\tI-PER\nkal\tO\n\nPune\tB-LOC\nmein\tO\n"
 ORPHANS = "I-PER\nI-PER\nO\n\nB-LOC\nO\n"
@@ -40,7 +41,7 @@ def test_min_score_drops_predictions(list_tagger, posts):
 def test_unseen_recall_comes_from_the_model_folder_or_the_training_data(list_tagger, posts, tmp_path):
     gold, tagger = posts("[Pune LOC] [Jio ORG] [Goa LOC] [Agra LOC] [Kota LOC]"), list_tagger(NAMES)
     assert mlner.evaluate(gold, model=tagger).unseen_recall is None
-    write_folder(tmp_path, {}, {SEEN_NAMES: pack_names(["#puneee"])})
+    write_folder(tmp_path, SETTINGS, {SEEN_NAMES: pack_names(["#puneee"])})
     tagger.folders = [ModelFolder.open(tmp_path)]
     assert mlner.evaluate(gold, model=tagger).unseen_recall == 25
     assert (
@@ -54,7 +55,7 @@ def test_auto_has_seen_the_names_of_all_its_pairs(tmp_path):
     for pair, name in (("hi-en", "Pune"), ("ta-en", "Salem")):
         write_folder(
             tmp_path / pair,
-            {"labels": ["LOC"]},
+            SETTINGS,
             {SEEN_NAMES: pack_names([name]), PROFILE: make_profile([name])},
         )
         folders[pair] = ModelFolder.open(tmp_path / pair)

@@ -93,7 +93,7 @@ def read_with_repairs(
         if isinstance(item, Document):
             documents.append(item)
             continue
-        if isinstance(item, list):
+        if in_memory.is_record(item):
             found = in_memory.read(item, log, names)
             documents += found
             from_files += found

@@ -51,6 +51,17 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
         ) from None
 
 
+@contextmanager
+def writing_to(place: object) -> Iterator[None]:
+    """Turn a failed write inside the block, as on a full disk, into an error that says where it was."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {place}: {error.strerror or error}. Fix that, then run again."
+        ) from None
+
+
 def option(keyword: str, value: object = None) -> str:
     """An option as the user writes it: `overwrite=True` in Python, and `--overwrite` in a command."""
     flags = command_flags.get()

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shutil
 import tempfile
 import zlib
 from collections.abc import Iterable, Mapping
@@ -10,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlner.errors import InputError, ModelError, option
+from mlner.errors import InputError, ModelError, option, writing_to
 from mlner.model.manifest import MANIFEST, REMEDY, manifest_bytes, parse_manifest, read_manifest
 from mlner.pairs import BASE, languages_folder
 
@@ -126,15 +125,13 @@ def write_folder(
         contents[_card_name(path, earlier)] = card.encode()
         stored[_CARD_CHECKSUM] = zlib.crc32(card.encode())
     contents[MANIFEST] = manifest_bytes(stored)
-    path.mkdir(parents=True, exist_ok=True)
-    staging = Path(tempfile.mkdtemp(dir=path, prefix=".saving-"))
-    try:
-        for name, content in contents.items():
-            (staging / name).write_bytes(content)
-        for name in contents:
-            (staging / name).replace(path / name)
-    finally:
-        shutil.rmtree(staging)
+    with writing_to(path):
+        path.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path, prefix=".saving-") as staging:
+            for name, content in contents.items():
+                Path(staging, name).write_bytes(content)
+            for name in contents:
+                Path(staging, name).replace(path / name)
     outdated = {**earlier.get("files", {}), SECOND_CARD: earlier.get(_CARD_CHECKSUM)}
     for file in path.iterdir():
         if file.name not in contents and _has_checksum(file, outdated.get(file.name)):

@@ -11,16 +11,19 @@ from mlner.document import label_counts, renamed
 from mlner.errors import InputError, ModelError, check_minimum, choose, needs_extra, option
 from mlner.formats.corpus import Source, read_corpus
 from mlner.model.architecture import Architecture
-from mlner.model.folder import check_output, write_folder
+from mlner.model.crf.runtime import FOREST, WEIGHTS
+from mlner.model.folder import TABLES, check_output, write_folder
 from mlner.model.language_id import PROFILE, make_profile
+from mlner.model.network.runtime import DECODER, ENCODER, VOCABULARIES, member_file
 from mlner.model.seen_names import SEEN_NAMES
 from mlner.output.templating import render
 from mlner.pairs import BASE, pair_name
 from mlner.pipeline.loading import Model, load, shipped_pairs
 from mlner.pipeline.tagger import Tagger
 from mlner.tags import match_label
+from mlner.training.checkpoint import remove_checkpoints
 from mlner.training.dev_notes import dev_notes
-from mlner.training.examples import Example, examples_from, pack_seen_names, split_off
+from mlner.training.examples import Example, examples_from, pack_seen_names, split_off, without_personal_data
 from mlner.training.history import Fitted, History, Run
 from mlner.training.job import Job
 from mlner.training.presets import NETWORK_PRESETS, PRESETS, Settings
@@ -62,7 +65,7 @@ def train(
     """
     preset = choose("preset", preset, PRESETS)
     output, language, callbacks = Path(output).expanduser(), pair_name(language), list(callbacks or ())
-    check_output(output, overwrite=overwrite)
+    check_output(output, overwrite=overwrite, names=_file_names(preset, ensemble))
     check_minimum("ensemble", ensemble, 1)
     settings = NETWORK_PRESETS.get(preset, Settings()).changed(**changes)
     if preset == "crf":
@@ -78,6 +81,9 @@ def train(
         settings = settings.changed(pretrained=False)
 
     examples, held_out = _read_examples(data, dev, language, settings)
+    notes = dev_notes(examples, held_out)
+    # No file is made from the dev posts, so they are scored as they are.
+    examples = without_personal_data(examples)
     job = Job(examples, held_out, _labels(examples, held_out, dev_given=dev is not None), settings, tagger)
     with needs_extra("train", "Training"):
         if preset == "crf":
@@ -93,11 +99,20 @@ def train(
 
     # The folder may have been filled while this run went on.
     check_output(output, overwrite=overwrite)
-    notes = dev_notes(examples, held_out)
     _save(output, job, fitted, preset, notes)
     for note in notes:
         logger.warning(note)
     return Run(load(output), fitted.histories, output, fitted.dev_f1, notes)
+
+
+def _file_names(preset: str, members: int) -> list[str]:
+    """The files that the run may write, so that a user's file of such a name is found before training."""
+    shared = [VOCABULARIES, PROFILE, SEEN_NAMES]
+    if preset == "crf":
+        return [*shared, WEIGHTS, FOREST]
+    return shared + [
+        member_file(name, member) for name in (ENCODER, DECODER, TABLES) for member in range(members)
+    ]
 
 
 def _check_crf_options(options: dict[str, Any]) -> None:
@@ -164,8 +179,7 @@ def _save(output: Path, job: Job, fitted: Fitted, preset: str, notes: list[str])
         files,
         card,
     )
-    for checkpoint in fitted.checkpoints:
-        checkpoint.remove()
+    remove_checkpoints(output)
 
 
 def _labels(examples: Sequence[Example], held_out: Sequence[Example], *, dev_given: bool) -> list[str]:

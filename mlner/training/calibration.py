@@ -41,4 +41,4 @@ class Outcomes:
             return UNCALIBRATED
         fit = LogisticRegression().fit(log_odds(np.array(self.probabilities))[:, None], self.right)
         slope, intercept = float(fit.coef_[0, 0]), float(fit.intercept_[0])
-        return (round(slope, 4), round(intercept, 4)) if slope > 0 else UNCALIBRATED
+        return (round(slope, 4), round(intercept, 4)) if round(slope, 4) > 0 else UNCALIBRATED

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -11,9 +12,12 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from mlner.errors import ModelError
+from mlner.errors import ModelError, writing_to
 from mlner.files import write_file
 from mlner.training.history import History
+
+# With the unfinished file that a killed run leaves.
+_is_checkpoint = re.compile(r"\.?[0-9a-f]{16}\.safetensors(\.\d+\.partial)?").fullmatch
 
 
 def digest_of(parts: Iterable[object]) -> str:
@@ -27,11 +31,15 @@ class Checkpoint:
     """A file beside the output, named by all that decides the run, so that no other run takes it up."""
 
     def __init__(self, output: Path, identity: Iterable[object]) -> None:
-        output = output.resolve()
-        self.path = output.with_name(f"{output.name}.checkpoint") / f"{digest_of(identity)}.safetensors"
+        self.path = _folder_for(output) / f"{digest_of(identity)}.safetensors"
 
     def save(self, arrays: Mapping[str, np.ndarray], history: History) -> None:
-        write_file(self.path, safetensors.numpy.save(dict(arrays), {"history": json.dumps(asdict(history))}))
+        content = safetensors.numpy.save(dict(arrays), {"history": json.dumps(asdict(history))})
+        try:
+            with writing_to(self.path.parent):
+                write_file(self.path, content)
+        finally:
+            _remove_if_empty(self.path.parent)
 
     def load(self) -> tuple[dict[str, np.ndarray], History] | None:
         if not self.path.exists():
@@ -43,8 +51,21 @@ class Checkpoint:
         except safetensors.SafetensorError:
             raise ModelError(f"{self.path} is damaged. Delete it to train from the start.") from None
 
-    def remove(self) -> None:
-        self.path.unlink(missing_ok=True)
-        # Another run's checkpoint may still be in the folder.
-        with contextlib.suppress(OSError):
-            self.path.parent.rmdir()
+
+def remove_checkpoints(output: Path) -> None:
+    """All the checkpoints for `output`: those of runs with other data or settings are stale now too."""
+    folder = _folder_for(output)
+    for file in folder.glob("*"):
+        if _is_checkpoint(file.name):
+            file.unlink()
+    _remove_if_empty(folder)
+
+
+def _folder_for(output: Path) -> Path:
+    output = output.resolve()
+    return output.with_name(f"{output.name}.checkpoint")
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.rmdir()

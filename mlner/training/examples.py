@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from mlner.errors import InputError, option
 from mlner.evaluation.duplicates import duplicate_key
 from mlner.model.seen_names import pack_names
 from mlner.tags import Span
-from mlner.training.privacy import is_personal_name
+from mlner.training.privacy import is_personal_name, masked
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,10 @@ class Example:
 def examples_from(documents: Iterable[Document], language: str = "") -> list[Example]:
     examples = (Example(document.words(), document.spans(), language) for document in documents)
     return [example for example in examples if example.words]
+
+
+def without_personal_data(examples: Iterable[Example]) -> list[Example]:
+    return [replace(example, words=masked(example.words, seed)) for seed, example in enumerate(examples)]
 
 
 def pack_seen_names(examples: Iterable[Example]) -> bytes:

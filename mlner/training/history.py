@@ -1,6 +1,5 @@
 """What a training run returns."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -52,13 +51,12 @@ class History:
 
 
 class Fitted(NamedTuple):
-    """A trained model that is not saved yet, and the checkpoints to remove once it is."""
+    """A trained model that is not saved yet."""
 
     settings: dict[str, Any]
     files: dict[str, bytes]
     dev_f1: float
     histories: list[History]
-    checkpoints: Sequence[Any] = ()
 
 
 @dataclass(frozen=True)

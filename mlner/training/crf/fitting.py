@@ -11,6 +11,7 @@ import pycrfsuite
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
+from mlner.errors import writing_to
 from mlner.model.crf.features import (
     BIAS,
     EDGE,
@@ -36,6 +37,7 @@ _VECTOR_WIDTH = 64
 _MAX_SENTENCE_LENGTH = 10_000
 # The score of a tag that the training data lacks.
 _NEVER = -1e4
+_DISK_BLOCK = 2**16
 
 
 class Attributes:
@@ -119,9 +121,18 @@ def train_crfsuite(
         tags = to_bio(example.spans, len(example.words))
         trainer.append(attributes.items(example.words, of_words), [numbers[tag] for tag in tags])
     trainer.train(str(path))
+    _check_written(path)
     # With a single tag there is nothing to learn, and no iteration.
     last = trainer.logparser.last_iteration or {"loss": 0.0}
     return last["loss"] / sum(len(example.words) for example in examples)
+
+
+def _check_written(path: Path) -> None:
+    """CRFsuite ignores a failed write, and crashes on reading the result. One more write fails as it did."""
+    with writing_to(path.parent), path.open("ab") as file:
+        size = file.tell()
+        file.write(bytes(_DISK_BLOCK))
+        file.truncate(size)
 
 
 def _export(path: Path, attributes: Attributes, tag_count: int) -> tuple[list[str], Floats, Floats]:

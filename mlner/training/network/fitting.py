@@ -35,17 +35,16 @@ def fit_networks(job: Job, count: int, output: Path, *, callbacks: Sequence[Any]
         copies = augmenter.copies(job.train, round(job.settings.augment * len(job.train)), random)
         return copies + (job.rehearsal.draw(random) if job.rehearsal else [])
 
-    members, histories, checkpoints = [], [], []
+    members, histories = [], []
     for member in range(count):
         settings = replace(job.settings, seed=job.settings.seed + member)
         identity = [settings, job.labels, first_weights, len(job.train), *job.train, *job.dev, *rehearsed]
-        checkpoints.append(Checkpoint(output, identity))
         trainer = Trainer(first, settings, job.train, job.dev, callbacks)
-        members.append(trainer.fit(extras, checkpoints[-1], progress=progress))
+        members.append(trainer.fit(extras, Checkpoint(output, identity), progress=progress))
         histories.append(trainer.history)
     if count == 1:
-        return Fitted(members[0].settings(), members[0].files(), histories[0].best_f1, histories, checkpoints)
-    return Fitted(*join_members(members, job.dev), histories, checkpoints)
+        return Fitted(members[0].settings(), members[0].files(), histories[0].best_f1, histories)
+    return Fitted(*join_members(members, job.dev), histories)
 
 
 def _first_network(job: Job) -> StoredNetwork:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
+from mlner.errors import InputError, option
 from mlner.model.decoding import Decoder
 from mlner.model.network.tables import Table
 from mlner.training.calibration import Outcomes
@@ -126,7 +127,7 @@ class Trainer:
         if not settings.average_weights or steps < _WARM_UP_STEPS:
             self._update_average(1)
         if not math.isfinite(total):
-            raise FloatingPointError("Training diverged. Lower learning_rate.")
+            raise InputError(f"Training diverged. Pass a lower {option('learning_rate')}.")
         return total / sum(len(example.words) for example in examples)
 
     def _peak_rate(self) -> float:

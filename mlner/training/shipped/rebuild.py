@@ -15,7 +15,7 @@ from mlner.model.network.tables import Pretrained, Table
 from mlner.model.seen_names import SEEN_NAMES
 from mlner.pairs import BASE, SETTINGS_FILE, known_pairs
 from mlner.pipeline.loading import load
-from mlner.training.checkpoint import Checkpoint, digest_of
+from mlner.training.checkpoint import Checkpoint, digest_of, remove_checkpoints
 from mlner.training.examples import pack_seen_names
 from mlner.training.history import History
 from mlner.training.presets import Settings
@@ -88,8 +88,7 @@ def build(recipe: Recipe, output: Path) -> Iterator[str]:
     yield "model cards"
     for name in (BASE, *data.pairs):
         (output / name / CARD).write_text(shipped_card(load(output / name), data), encoding="utf-8")
-    for finished in checkpoints:
-        finished.remove()
+    remove_checkpoints(output)
 
 
 def _pretrained(recipe: Recipe, checkpoint: Checkpoint) -> Pretrained:

@@ -16,7 +16,7 @@ from mlner_preprocessing import romanize
 
 MAX_BARS, MAX_LINES = 25, 6
 _DEFAULT_BARS, _MAX_TICKS = 10, 6
-_MAX_LABEL_LENGTH = 32
+_MAX_LABEL_LENGTH = 42
 
 
 def draw_counts(

@@ -13,6 +13,7 @@ from mlner.model.forking import delays_fork
 from mlner.model.sequence_model import Sentences, SequenceModel
 from mlner.names.name_list import NameList, Names
 from mlner.pipeline.batching import Batches, batches
+from mlner.pipeline.garbage import collector_paused
 from mlner.pipeline.steps import Options, entities_of, words_of
 from mlner.sources.posts import Post, as_documents, is_one_post
 from mlner.tags import ScoredSpan, to_bio
@@ -94,6 +95,7 @@ class Tagger(ABC):
         return (self.predict_batch(batch, options) for batch in source if batch)
 
     @delays_fork
+    @collector_paused()
     def predict_batch(self, posts: Sequence[Document], options: Options) -> list[Document]:
         """New Documents with the entities found. The ones passed in are left as they are."""
         sentences = list(map(words_of, posts))

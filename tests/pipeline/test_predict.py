@@ -1,3 +1,4 @@
+import gc
 import itertools
 import sqlite3
 import threading
@@ -116,3 +117,13 @@ def test_batches_keep_order_and_are_bounded_by_characters(lengths, live):
     assert all(
         sum(len(post.text) for post in batch[:-1]) < batching.MAX_BATCH_CHARACTERS for batch in batches
     )
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(enabled):
+    (gc.enable if enabled else gc.disable)()
+    try:
+        mlner.predict("kal Pune")
+        assert gc.isenabled() == enabled
+    finally:
+        gc.enable()

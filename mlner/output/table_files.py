@@ -1,11 +1,12 @@
 """Excel workbooks and Parquet files, written a batch of rows at a time. Each appears only when whole."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from mlner.document import Entity
-from mlner.errors import InputError, excerpt, needs_extra
+from mlner.errors import DataWarning, InputError, counted, needs_extra
 from mlner.files import PARQUET, WORKBOOK, as_json, encode, replacing
 
 TABLE_FORMATS = {".xlsx": WORKBOOK, ".parquet": PARQUET}
@@ -71,16 +72,24 @@ def _write_workbook(path: Path, names: Sequence[str], batches: Iterable[Rows]) -
     with TemporaryDirectory() as scratch:
         book = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet, number = _new_sheet(book, names), 1
+        cut: list[str] = []
         for rows in batches:
             for row in rows:
                 if number == _MAX_SHEET_ROWS:
                     sheet, number = _new_sheet(book, names), 1
-                _write_row(sheet, number, row)
+                cut += _write_row(sheet, number, row)
                 number += 1
         try:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+    if cut:
+        warnings.warn(
+            f"Cut {counted(len(cut), 'cell')} to the {_MAX_CELL_LENGTH:,} characters that Excel allows, "
+            f"first {cut[0]}. For the whole of each, write .csv, .jsonl or .parquet.",
+            DataWarning,
+            stacklevel=2,
+        )
 
 
 def _new_sheet(book: Any, names: Sequence[str]) -> Any:
@@ -92,20 +101,23 @@ def _new_sheet(book: Any, names: Sequence[str]) -> Any:
     return sheet
 
 
-def _write_row(sheet: Any, number: int, row: Sequence[Any]) -> None:
-    """Text is written as text, so that no post runs as a formula and no id is rounded."""
+def _write_row(sheet: Any, number: int, row: Sequence[Any]) -> list[str]:
+    """Gives the cells that were cut. Text stays text, so no post runs as a formula and no id is rounded."""
+    cut = []
     for column, value in enumerate(row):
         if isinstance(value, int):
             sheet.write_number(number, column, value)
             continue
         text = _valid(as_json(value) if isinstance(value, list) else value or "")
-        if len(text) > _MAX_CELL_LENGTH // 2 and len(text.encode("utf-16-le")) > 2 * _MAX_CELL_LENGTH:
-            raise InputError(
-                f"{excerpt(text)} is over the {_MAX_CELL_LENGTH:,} characters that an Excel cell holds. "
-                "Write .csv, .jsonl or .parquet instead."
-            )
+        if (
+            len(text) > _MAX_CELL_LENGTH // 2
+            and len(units := text.encode("utf-16-le")) > 2 * _MAX_CELL_LENGTH
+        ):
+            text = units[: 2 * _MAX_CELL_LENGTH - 2].decode("utf-16-le", errors="ignore") + "…"
+            cut.append(f"in row {number + 1:,} of {sheet.name}")
         if text.startswith("<r>") and text.endswith("</r>"):
             # XlsxWriter would take it for its own markup.
             sheet.write_rich_string(number, column, text[0], text[1], text[2:])
         elif text:
             sheet.write_string(number, column, text)
+    return cut

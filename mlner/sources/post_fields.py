@@ -14,7 +14,7 @@ from mlner.names.identities import Identity
 SURE_TEXT_NAMES = ("fulltext", "text", "tweettext", "posttext", "rawcontent", "textoriginal")
 _LIKELY_TEXT_NAMES = ("tweet", "post", "content", "tweetcontent", "body", "message", "comment", "caption")
 TEXT_NAMES = (*SURE_TEXT_NAMES, *_LIKELY_TEXT_NAMES, "commenttext", "sentence")
-ID_NAMES = ("idstr", "tweetid", "postid", "statusid", "commentid", "id")
+ID_NAMES = ("idstr", "tweetid", "postid", "statusid", "commentid", "id", "cid")
 # Every export's time is given under this name, whatever the export calls it.
 TIME_FIELD = "created_at"
 DATE_NAMES = (

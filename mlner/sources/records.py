@@ -90,7 +90,7 @@ class RecordReader:
             record = record["data"]
         sources, id_name, name, may_wrap = _shape(tuple(record), fields.text)
         text = record.get(name) if name else None
-        if type(text) is not str or "&" in text or x_api.is_notice(text):
+        if type(text) is not str or "&" in text or "à" in text or "ð" in text or x_api.is_notice(text):
             return None
         if may_wrap and not _NESTED.isdisjoint(map(type, record.values())):
             return None
@@ -185,7 +185,10 @@ def _general_post(record: Record, name: str, id_name: str | None) -> Found:
     text, skipped = record[name] if name in record else look_up(record, name), None
     # A list of entities holds offsets into the text, which must then stay as it is.
     if isinstance(text, str) and not isinstance(record.get("entities"), list):
-        text, skipped = unescape(text), x_api.WITHHELD if x_api.is_notice(text) else None
+        text, skipped = (
+            unescape(meta.repaired_if_sure(text)),
+            x_api.WITHHELD if x_api.is_notice(text) else None,
+        )
     return Found(record, text, (name,), id_name, None, skipped)
 
 

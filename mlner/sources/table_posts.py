@@ -120,8 +120,23 @@ class TableReader:
             reader = RecordReader(self._fields, self.source)
             yield from ((line, post) for line, row in chain([first], rows) for post in reader.read(row))
         else:
+            is_unsure = self.source is None and not self._fields.text and twarc_csv.recognises(first[1])
             for line, row in chain([first], rows):
-                yield line, self._post(row)
+                post = self._post(row)
+                if is_unsure and isinstance(post, Document) and ("&" in post.text or "\\" in post.text):
+                    is_unsure = not self._warns_of_escape(post.text, line)
+                yield line, post
+
+    def _warns_of_escape(self, text: str, line: int) -> bool:
+        """A table of tweets may have lost every column that shows where it came from."""
+        if escape := twarc_csv.ESCAPE.search(text):
+            warnings.warn(
+                f"{self._name}:{line}: {escape[0]} is read as it stands. If the texts are escaped, pass "
+                f"{option('format', twarc_csv.NAME)}. If not, {option('format', 'csv')} silences this.",
+                DataWarning,
+                stacklevel=2,
+            )
+        return escape is not None
 
     def _post(self, row: Record) -> Outcome:
         fields, used = self._fields, self._texts

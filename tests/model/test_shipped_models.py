@@ -53,7 +53,7 @@ def test_auto_copes_with_plain_english():
 def test_the_command_prints_only_its_result():
     result = python(["-m", "mlner", "predict"], stdin=POST + "\n")
     assert [entity["text"] for entity in json.loads(result.stdout)["entities"]] == ["Virat Kohli", "Mumbai"]
-    assert result.stderr == ""
+    assert result.stderr == "mlner: reading stdin as text.\n"
 
 
 def test_prediction_loads_no_training_library_and_reports_to_no_one():

@@ -237,3 +237,16 @@ def test_a_record_with_two_readings_is_refused(export, record, choices):
 def test_an_option_that_does_not_apply_is_refused(cli, inputs, options):
     result = cli("predict", str(inputs / "whatsapp.txt"), *options)
     assert result.status == 2 and f"Leave out {options[0]}" in result.err
+
+
+def test_a_page_that_says_post_for_tweet(export):
+    repost = {"id": "1", "text": "RT @a: Goa…", "referenced_posts": [{"type": "retweeted", "id": "2"}]}
+    original = {"id": "2", "text": "Goa…", "note_post": {"text": "Goa chalo"}}
+    assert export({"data": [repost], "includes": {"posts": [original]}}).texts == ["RT @a: Goa chalo"]
+    assert export({"data": original}).texts == ["Goa chalo"]
+
+
+def test_meta_s_encoding_is_repaired_without_meta_s_keys(export):
+    texts = ["कल மதுரை", "Goa 😀"]
+    records = [{"caption": text.encode().decode("latin-1")} for text in texts]
+    assert export([*records, {"caption": "voilà Ã© ð"}]).texts == [*texts, "voilà Ã© ð"]

@@ -35,13 +35,33 @@ def test_columns_by_number_and_joined(export):
     assert export("text,Number of likes\nGoa chalo,2\n", "in.csv").texts == ["Goa chalo"]
 
 
-def test_only_twarc_s_tables_are_unescaped(export):
-    content = "id,created_at,text\n1,2024-01-01T10:00:00{},C:\\new &amp;\n"
-    assert (
-        export(content.format("")).texts
-        == export(content.format(".000Z"), format="csv").texts
-        == ["C:\\new &amp;"]
-    )
+@pytest.mark.parametrize(
+    ("columns", "cells"),
+    [
+        ("id,created_at", "1,2024-01-01T10:00:00.000Z"),
+        ("created_at", "2024-01-01T10:00:00.000Z"),
+        ("id,public_metrics.like_count", "1,0"),
+    ],
+)
+def test_twarc_s_table_is_known_by_few_columns(export, columns, cells):
+    content = f"{columns},text\n{cells},J&amp;K\\nGoa\n"
+    assert export(content).texts == ["J&K\nGoa"]
+    assert export(content, format="csv").texts == ["J&amp;K\\nGoa"]
+
+
+@pytest.mark.filterwarnings("always::mlner.DataWarning")
+def test_escapes_in_any_other_table_stay_and_are_pointed_out_once(cli):
+    Path("in.csv").write_text("tweet_id,tweet\n1,a & b\n2,J&amp;K\n3,Goa\\nDiu\n")
+    result = cli("predict", "in.csv")
+    assert [row["text"] for row in result.rows] == ["a & b", "J&amp;K", "Goa\\nDiu"]
+    assert result.err.count("--input-format twarc-csv") == 1 and "in.csv:3: &amp;" in result.err
+    rows = cli("predict", "in.csv", "--input-format", "twarc-csv").rows
+    assert [(row["id"], row["text"]) for row in rows] == [("1", "a & b"), ("2", "J&K"), ("3", "Goa\nDiu")]
+    assert "twarc-csv" not in cli("predict", "in.csv", "--input-format", "csv").err
+
+
+def test_a_table_of_youtube_comment_downloader_keeps_its_ids(export):
+    assert export("cid;text;time\nUg1;Goa chalo;2 days ago\n").ids == ["Ug1"]
 
 
 def workbook(**sheets):
@@ -111,11 +131,26 @@ def test_written_tables_keep_text_as_text_and_are_counted(cli, tagger, small_bat
     assert "--resume cannot" in cli("predict", "in.csv", "-o", name, "--resume").err
 
 
-def test_a_failed_workbook_leaves_the_old_one(cli):
+def test_an_interrupted_workbook_leaves_the_old_one(cli, tagger):
     Path("out.xlsx").write_text("old")
-    result = cli("predict", "--text", "a" * 40_000, "-o", "out.xlsx", "--overwrite")
-    assert result.status == 2 and "32,767" in result.err
+    tagger.fail_after_batches = 0
+    assert cli("predict", "--text", "Goa", "-o", "out.xlsx", "--overwrite").status == 130
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("out.xlsx", "old")]
+
+
+@pytest.mark.filterwarnings("always::mlner.DataWarning")
+def test_a_post_too_long_for_a_cell_is_cut_with_a_warning_and_the_rest_are_written(cli):
+    result = cli("predict", "--text", "Goa", "--text", "a" + "😀" * 20_000, "--text", "Diu", "-o", "out.xlsx")
+    assert result.status == 0 and "Cut 1 cell to the 32,767" in result.err and "row 3" in result.err
+    assert [post.text for post in mlner.read_posts("out.xlsx")] == ["Goa", "a" + "😀" * 16_382 + "…", "Diu"]
+
+
+@pytest.mark.parametrize("suffix", ["xls", "xlsb", "ods"])
+def test_other_kinds_of_workbook(export, inputs, suffix):
+    result = export((inputs / f"sheet.{suffix}").read_bytes())
+    assert result.ids == ["1765000000000000001", "2"]
+    assert result.texts == ["J&K mein  barf\nGulmarg chalo 😀", "चेन्नई में बारिश"]
+    assert result.posts[0].fields["date"].startswith("2024-03-05T10:00:00")
 
 
 def test_parquet_without_its_extra_names_the_install(cli, monkeypatch):

@@ -19,6 +19,7 @@ from mlner.sources.post_dates import post_time
         "13/2/24, பிற்பகல் 9:15 - ",
         "१३/२/२४, ९:१५ PM - ",
         "[13/02/24, 9:15:00 PM] ",
+        "[9:15 pm, 13/02/2024] ",
         "\u200e[13.2.2024 klo 21.15.00] ~\u202f",
     ],
 )
@@ -78,6 +79,18 @@ def test_iphone_lines_that_nobody_typed(export):
     ]
     result = export("".join(f"\u200e[13/02/24, 21:15:00] {body}\r\n" for body in bodies))
     assert (result.texts, result.skipped.total()) == (["Goa mein"], 5)
+
+
+@pytest.mark.parametrize(("start", "mark"), [("13/02/24, 21:15 - ", ""), ("[13/02/24, 21:15:00] ", "\u200e")])
+def test_a_poll_is_its_question_and_answers(export, start, mark):
+    poll = f"{mark}POLL:\nKahan?\n{mark}OPTION: Goa (North) (2 votes)\n{mark}OPTION: Diu (1 vote)\n"
+    assert export(f"{start}Asha: {poll}").texts == ["Kahan?\nGoa (North)\nDiu"]
+
+
+def test_messages_copied_on_a_phone_have_no_year(export):
+    posts = export("[13/02, 9:15 pm] Asha: Goa\n[13/02, 9:16 pm] Ravi: Diu\n").posts
+    assert [post.text for post in posts] == ["Goa", "Diu"]
+    assert posts[0].fields == {"sender": "Asha", "created_at": "13/02, 9:15 pm"}
 
 
 def test_a_post_that_starts_with_a_date_is_no_chat(export):

@@ -38,6 +38,8 @@ _TIME_PATHS = (
     "string_list_data.0.timestamp",
 )  # fmt: skip
 _BYTES = re.compile(r"(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})+")
+# An Indic letter or an emoji, so written. No language has these runs.
+_SURE_BYTES = re.compile(r"\xe0[\xa4-\xb5][\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}")
 # What the app writes in a member's name.
 _SYSTEM_TEXT = (
     r"(?:.{1,60} )?(?:sent an attachment\.|[Ll]iked a message|[Rr]eacted \S{1,12} to your message ?)"
@@ -69,6 +71,11 @@ def posts(record: Record) -> Iterator[Found]:
     chat = {"chat": _repaired(record.get("title", record.get("threadName")))} if "messages" in record else {}
     for item in _items(record):
         yield _post(item, chat)
+
+
+def repaired_if_sure(text: str) -> str:
+    """A record that was cut out of an export has lost Meta's keys, but not its encoding."""
+    return _repaired(text) if _SURE_BYTES.search(text) else text
 
 
 def _items(record: Record) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from mlner.files import Record, matching, value_of
 from mlner.sources.exports.x_api import WITHHELD, is_notice
-from mlner.sources.post_fields import Found, unescape
+from mlner.sources.post_fields import ID_NAMES, Found, text_names, unescape
 
 NAME = "twarc-csv"
 _OWN_COLUMNS = (
@@ -17,6 +17,9 @@ _OWN_COLUMNS = (
 )  # fmt: skip
 SIGNATURES = [{"text", column} for column in _OWN_COLUMNS]
 TEXT_FIELDS = ("text",)
+_FLATTENED = ("__twarc.", "referenced_tweets.", "public_metrics.", "author.public_metrics.")
+# What twarc-csv leaves in a text, and a plain table rarely has.
+ESCAPE = re.compile(r"\\n|&(?:amp|lt|gt);")
 _X_TIME = re.compile(r'"?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.000Z"?')
 
 
@@ -26,16 +29,15 @@ def recognises(row: Record) -> bool:
 
 
 def is_first_row(row: Record) -> bool:
-    """Whether a table is twarc-csv's. Cut down to a few columns, it still has an id and X's form of time."""
-    has_columns = (
-        bool(matching(row, _OWN_COLUMNS)) or len(matching(row, ("conversation_id", "author_id"))) > 1
-    )
-    has_x_time = bool(matching(row, ["id"]) and _X_TIME.fullmatch(str(value_of(row, "created_at"))))
-    return recognises(row) and (has_columns or has_x_time)
+    """Whether a table is twarc-csv's. Cut down to a few columns, it may still have X's form of time."""
+    is_flattened = any(name.lower().startswith(_FLATTENED) for name in row)
+    has_ids = len(matching(row, ("conversation_id", "author_id"))) > 1
+    has_x_time = _X_TIME.fullmatch(str(value_of(row, "created_at"))) is not None
+    return recognises(row) and (is_flattened or has_ids or has_x_time)
 
 
 def posts(row: Record) -> Iterator[Found]:
-    name = next(iter(matching(row, ["text"])), "text")
+    name, id_name = next(iter(text_names(row)), "text"), next(iter(matching(row, ID_NAMES)), None)
     text, decoded = row.get(name), None
     # With --json-encode-text or --json-encode-all, every text cell is a JSON string.
     if str(value_of(row, "created_at", "id")).startswith('"'):
@@ -44,7 +46,7 @@ def posts(row: Record) -> Iterator[Found]:
     elif isinstance(text, str):
         text = text.replace("\\n", "\n")
     if isinstance(text, str):
-        yield Found(row, unescape(text), (name,), "id", decoded, WITHHELD if is_notice(text) else None)
+        yield Found(row, unescape(text), (name,), id_name, decoded, WITHHELD if is_notice(text) else None)
     else:
         yield Found(row, text, (name,))
 

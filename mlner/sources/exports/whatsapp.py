@@ -1,4 +1,4 @@
-"""WhatsApp's "Export chat", from Android or iPhone, with the dates of any region."""
+"""WhatsApp's "Export chat", from Android or iPhone, and copied messages, with the dates of any region."""
 
 import re
 from collections.abc import Iterator
@@ -15,13 +15,21 @@ _MEDIA = "media message"
 # iPhone starts with this mark whatever the app wrote itself, in any language.
 _MARK = "\u200e"
 _MARKS = "\u200e\u200f\u202a\u202c\ufeff"
-_STAMP = (
-    r"(?P<stamp>(?P<first>\d{1,4})(?P<separator>[-/.])[ \u200f]?(?P<second>\d{1,2})\u200f?[-/.][ \u200f]?"
-    r"(?P<third>\d{1,4})[,.،]?\s(?P<before>[^\d\[\]:]{0,12}?)"
-    r"(?P<hour>\d{1,2})[:.](?P<minute>\d\d)(?:[:.](?P<seconds>\d\d))?(?P<after>[^\d\[\]:-]{0,16}?))"
+_DATE = (
+    r"(?P<first>\d{1,4})(?P<separator>[-/.])[ \u200f]?(?P<second>\d{1,2})\u200f?"
+    r"(?:[-/.][ \u200f]?(?P<third>\d{1,4}))"
 )
-_ANDROID = re.compile(rf"[{_MARKS}]*{_STAMP}\s[-–]\s")
-_IPHONE = re.compile(rf"[{_MARKS}]*\[{_STAMP}\]\s")
+_CLOCK = (
+    r"(?P<before>[^\d\[\]:]{0,12}?)(?P<hour>\d{1,2})[:.](?P<minute>\d\d)(?:[:.](?P<seconds>\d\d))?"
+    r"(?P<after>[^\d\[\]:-]{0,16}?)"
+)
+_ANDROID = re.compile(rf"[{_MARKS}]*(?P<stamp>{_DATE}[,.،]?\s{_CLOCK})\s[-–]\s")
+_IPHONE = re.compile(rf"[{_MARKS}]*\[(?P<stamp>{_DATE}[,.،]?\s{_CLOCK})\]\s")
+# Messages that were selected and copied: on a computer the clock comes first, and a phone gives no year.
+_COPIED = [
+    re.compile(rf"[{_MARKS}]*\[(?P<stamp>{stamp})\]\s")
+    for stamp in (rf"{_CLOCK},\s{_DATE}", rf"{_DATE}?,\s{_CLOCK}")
+]
 _SENDER = re.compile(r"(.{1,100}?):(?:\s|\Z)")
 _MORNING = ("am", "vorm", "पूर्वाह्न", "पू", "सुबह", "मपू", "முற்பகல்", "ಪೂರ್ವಾಹ್ನ", "上午", "오전", "午前", "ص")
 _AFTERNOON = (
@@ -43,8 +51,10 @@ _MEDIA_LINE = (
     r"<[^<>\d\n]{2,60}>|<[^<>:\n]{1,30}: [^<>\n]+\.\w{2,5}>|[^\n]{1,200}\.\w{2,5} \(file attached\)"
     r"|[A-Z]{3}-\d{8}-WA\d{4}\.\w* \([^()\n]+\)|(?:image|video|audio|sticker|GIF|document) omitted|null"
     r"|location: https://maps\.google\.com/\S+|live location shared|Missed (?:voice|video) call"
+    r"|Waiting for this message"
 )
 _EDITED = re.compile(rf" ?{_MARK}?<This message was edited>\Z")
+_POLL_OPTION = re.compile(rf"^{_MARK}?OPTION: (.*) \([^()\n]*\)$", re.MULTILINE)
 _DELETED_TEXTS = (
     "This message was deleted", "You deleted this message",
     "यह मैसेज डिलीट कर दिया गया", "यह संदेश हटा दिया गया था",
@@ -60,6 +70,8 @@ class _Message:
     lines: list[str]
 
     def time(self, *, day_first: bool) -> datetime | None:
+        if self.stamp["third"] is None:
+            return None
         first, second, third = (int(self.stamp[name]) for name in ("first", "second", "third"))
         if len(self.stamp["first"]) == 4:
             year, month, day = first, second, third
@@ -106,7 +118,7 @@ def posts(file: TextFile) -> Iterator[tuple[int, Found]]:
 
 
 def _layout(line: str) -> re.Pattern[str] | None:
-    return next((layout for layout in (_ANDROID, _IPHONE) if layout.match(line)), None)
+    return next((layout for layout in (_ANDROID, _IPHONE, *_COPIED) if layout.match(line)), None)
 
 
 def _messages(file: TextFile) -> Iterator[_Message]:
@@ -161,6 +173,8 @@ def _written_text(body: str, *, on_iphone: bool) -> tuple[str, str | None]:
     first, _, rest = body.partition("\n")
     if body.strip(f"{_MARKS}. ") in _DELETED_TEXTS:
         return "", DELETED
+    if first.strip(_MARKS) == "POLL:" and _POLL_OPTION.search(rest):
+        return _POLL_OPTION.sub(r"\1", rest), None
     caption, mark, last = body.rpartition(_MARK)
     if re.fullmatch(_MEDIA_LINE, first.strip(f"{_MARKS} ")):
         body = rest

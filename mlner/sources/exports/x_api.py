@@ -8,9 +8,14 @@ from mlner.files import Record, look_up, matching, objects_in
 from mlner.sources.post_fields import ID_NAMES, Found, unescape
 
 NAME = "x"
+# Newer replies say "post" for "tweet".
+_LONGER_TEXT_KEYS = frozenset(
+    {"note_tweet", "note_post", "extended_tweet", "retweeted_status", "referenced_tweets", "referenced_posts"}
+)
+_LONG_TEXT_PATHS = ("note_tweet.text", "note_post.text", "note_tweet", "extended_tweet.full_text")
 _TWEET_KEYS = (
-    "id_str", "note_tweet", "extended_tweet", "retweeted_status", "referenced_tweets",
-    "edit_history_tweet_ids", "conversation_id", "withheld", "__twarc",
+    *_LONGER_TEXT_KEYS, "id_str", "edit_history_tweet_ids", "edit_history_post_ids", "conversation_id",
+    "withheld", "__twarc",
 )  # fmt: skip
 SIGNATURES = [
     *({text, key} for text in ("text", "full_text") for key in _TWEET_KEYS),
@@ -19,9 +24,7 @@ SIGNATURES = [
 ]
 TEXT_FIELDS = ("text", "full_text", "data.text")
 # Without these, a tweet's own text is all there is.
-OTHER_TEXT_KEYS = frozenset(
-    {"note_tweet", "extended_tweet", "retweeted_status", "referenced_tweets", "data", "statuses"}
-)
+OTHER_TEXT_KEYS = _LONGER_TEXT_KEYS | {"data", "statuses"}
 WITHHELD = "withheld-tweet notice"
 _RETWEET_PREFIX = re.compile(r"RT @\w+: ")
 # What X puts in the place of a tweet that it does not show.
@@ -47,7 +50,8 @@ def posts(record: Record) -> Iterator[Found]:
         yield tweet_post(record, {})
         return
     tweets = record.get("data", record.get("statuses", record.get("tweet", record)))
-    included = {str(tweet.get("id")): tweet for tweet in objects_in(look_up(record, "includes.tweets"))}
+    originals = look_up(record, "includes.tweets") or look_up(record, "includes.posts")
+    included = {str(tweet.get("id")): tweet for tweet in objects_in(originals)}
     for tweet in tweets if isinstance(tweets, list) else [tweets]:
         yield tweet_post(tweet if isinstance(tweet, Mapping) else {"text": tweet}, included)
 
@@ -71,8 +75,8 @@ def is_notice(text: str) -> bool:
 
 
 def _long_text(tweet: Record) -> Any:
-    if "note_tweet" in tweet or "extended_tweet" in tweet:
-        for path in ("note_tweet.text", "note_tweet", "extended_tweet.full_text"):
+    if "note_tweet" in tweet or "note_post" in tweet or "extended_tweet" in tweet:
+        for path in _LONG_TEXT_PATHS:
             if isinstance(text := look_up(tweet, path), str) and text:
                 return text
     return tweet.get("full_text") or tweet.get("text")
@@ -81,8 +85,8 @@ def _long_text(tweet: Record) -> Any:
 def _retweeted(tweet: Record, included: Mapping[str, Record]) -> Record | None:
     if isinstance(original := tweet.get("retweeted_status"), dict):
         return original
-    for reference in objects_in(tweet.get("referenced_tweets")):
-        if reference.get("type") == "retweeted":
+    for reference in objects_in(tweet.get("referenced_tweets") or tweet.get("referenced_posts")):
+        if reference.get("type") in ("retweeted", "reposted"):
             # twarc's flattened lines put the tweet itself in the reference.
             return included.get(str(reference.get("id")), reference)
     return None

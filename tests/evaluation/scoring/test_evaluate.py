@@ -17,6 +17,7 @@ from mlner.model.language_id import PROFILE, make_profile
 from mlner.model.seen_names import SEEN_NAMES, pack_names, read_seen_names
 from mlner.pipeline.routing import AutoTagger
 from mlner.tags import Span
+from mlner_preprocessing import NAME_NORMALIZER
 
 SETTINGS = {"kind": "network", "language": "hi-en", "labels": ["LOC"], "calibration": [1, 0]}
 NAMES = {"Asha Rao": "PER", "Pune": "LOC", "Jio": "ORG"}
@@ -63,9 +64,12 @@ def test_auto_has_seen_the_names_of_all_its_pairs(tmp_path):
     assert [name in seen for name in ("pune", "Salem", "Goa")] == [True, True, False]
 
 
-def test_names_are_packed_as_sorted_hashes_of_their_keys(posts):
+def test_names_are_packed_as_sorted_hashes_of_their_normal_forms(posts):
     entities = posts("[Pune LOC] [Asha Rao PER] [pune LOC] [\ud83d PER]")[0].entities
-    hashes = sorted({zlib.crc32(entity.key.encode(errors="replace")) for entity in entities})
+    hashes = sorted(
+        {zlib.crc32(NAME_NORMALIZER(entity.text).encode(errors="replace")) for entity in entities}
+    )
+    assert len(hashes) == 3
     assert pack_names(entity.text for entity in entities) == b"".join(h.to_bytes(4, "little") for h in hashes)
 
 

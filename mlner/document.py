@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from mlner import highlight
 from mlner.errors import InputError, Origin, excerpt
-from mlner.names.identities import Identity, identify, settle
 from mlner.tags import Span, to_bio
 from mlner_preprocessing import locate, split_words
+
+# The catalogue brings NumPy, which reading a file does not need.
+if TYPE_CHECKING:
+    from mlner.names.identities import Identity
 
 
 @dataclass(slots=True)
@@ -25,7 +28,7 @@ class Entity:
     end: int
     score: float = 1.0
     # Set where the post or the user's names have a say. Otherwise it follows from the text and label.
-    identity: Identity | None = field(default=None, repr=False, compare=False)
+    identity: "Identity | None" = field(default=None, repr=False, compare=False)
 
     @property
     def name(self) -> str:
@@ -37,8 +40,12 @@ class Entity:
         """Equal for all mentions of one entity, in any spelling or script. Group by it, and show `name`."""
         return self._identity().key
 
-    def _identity(self) -> Identity:
-        return self.identity or identify([(self.text, self.label)])[0]
+    def _identity(self) -> "Identity":
+        if self.identity:
+            return self.identity
+        from mlner.names.identities import identify
+
+        return identify([(self.text, self.label)])[0]
 
     def to_dict(self) -> dict[str, Any]:
         name, key = self._identity()
@@ -154,6 +161,8 @@ class Document:
 
 def resolve(posts: Iterable[Document]) -> None:
     """Give an identity to each entity that has none. A post that has a full name settles its bare ones."""
+    from mlner.names.identities import identify, settle
+
     open_posts = [post.entities for post in posts if post.entities]
     unresolved = [entity for entities in open_posts for entity in entities if entity.identity is None]
     identities = identify([(entity.text, entity.label) for entity in unresolved])

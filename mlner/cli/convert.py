@@ -7,7 +7,8 @@ from typing import Any
 
 from mlner.cli.flags import add_shared, given, output_path
 from mlner.files import encode
-from mlner.formats.corpus import FORMATS, corpus_text, read_corpus, write_corpus
+from mlner.formats.corpus import corpus_text, read_corpus, write_corpus
+from mlner.formats.recognition import FORMATS
 from mlner.tags import SCHEMES
 
 FLAGS = {"format": "--to"}

@@ -18,7 +18,8 @@ from mlner.document import Document
 from mlner.errors import InputError
 from mlner.files import Record, check_not_an_input, check_output, suffix_of, without_compression
 from mlner.model.folder import MANIFEST
-from mlner.output.output_file import Replacement, has_content, open_output
+from mlner.output.output_file import has_content
+from mlner.output.replacement import Replacement, open_output
 from mlner.output.results import FORMAT_BY_SUFFIX, OUTPUT_FORMATS, ResultFormat
 from mlner.output.table_files import TABLE_FORMATS, write_table
 from mlner.pipeline.batching import Batches, batches

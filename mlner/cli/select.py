@@ -10,7 +10,8 @@ from mlner.cli.post_stream import PostStream, add_input_arguments
 from mlner.document import Document
 from mlner.errors import counted
 from mlner.files import check_output, encode
-from mlner.formats.corpus import FORMATS, corpus_text, format_for, write_corpus
+from mlner.formats.corpus import corpus_text, write_corpus
+from mlner.formats.recognition import FORMATS, format_for
 from mlner.pipeline.batching import batches
 from mlner.training.selection import DEFAULT_COUNT, select
 

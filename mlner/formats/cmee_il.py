@@ -9,8 +9,8 @@ from typing import NamedTuple
 from mlner.document import Document, Entity
 from mlner.errors import InputError, excerpt
 from mlner.files import LoadedFile
-from mlner.formats.character_spans import covering_words
 from mlner.formats.conll import split_tabs
+from mlner.formats.spans.character_spans import covering_words
 from mlner.tags import is_tag
 
 USER_ID = "user_id"

@@ -63,7 +63,7 @@ def sentence_text(document: Document, rows: Iterable[Sequence[str]], end: str = 
     lines = []
     for cells in rows:
         for cell in cells:
-            if re.search(r"[\t\r\n]", cell) or cell.startswith(_DOCUMENT_START):
+            if "\t" in cell or "\n" in cell or "\r" in cell or cell.startswith(_DOCUMENT_START):
                 problem = f"a column file cannot hold {excerpt(cell)}. Write jsonl instead."
                 raise InputError(f"{document.location()}: {problem}")
         lines.append("\t".join(cells))

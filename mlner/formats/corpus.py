@@ -1,7 +1,6 @@
 """Labelled files in any format to Documents, and back."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -18,50 +17,15 @@ from mlner.files import (
     ParquetTable,
     Repair,
     check_output,
-    json_objects,
     load,
     open_binary,
-    suffix_of,
     write_file,
 )
-from mlner.formats import (
-    cmee_il,
-    conll,
-    conllu,
-    datasets,
-    doccano,
-    iecsil,
-    in_memory,
-    label_studio,
-    span_lines,
-    token_lines,
-    word_table,
-)
+from mlner.formats import cmee_il, datasets, in_memory
+from mlner.formats.recognition import CMEE_IL, FORMATS, ONE_FILE_FORMATS, format_for, read_file, recognise
 from mlner.tags import SCHEMES
 
 Source = FilePath | Iterable[FilePath | Document | Mapping[str, Any] | Sequence[Any]]
-
-CMEE_IL = "cmee-il"
-_ONE_FILE_FORMATS = {
-    "conll": conll,
-    "conllu": conllu,
-    "iecsil": iecsil,
-    "csv": word_table,
-    "jsonl": span_lines,
-    "tokens": token_lines,
-    "label-studio": label_studio,
-    "doccano": doccano,
-}
-FORMATS = (*_ONE_FILE_FORMATS, CMEE_IL)
-_JSON_START = re.compile(r"""\s*(?:\[\s*)?\{\s*(?:["'][^\n]*:|\})|\s*\[\s*\]\s*\Z""")
-_JSON_LINE = re.compile(r'\s*\{\s*"[^"]*"\s*:')
-_BY_SUFFIX = {
-    **dict.fromkeys((".conll", ".tsv", ".txt", ".bio", ".iob"), "conll"),
-    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
-    ".conllu": "conllu",
-    ".csv": "csv",
-    ".json": "label-studio",
-}
 
 
 def read_corpus(
@@ -137,39 +101,6 @@ def _load(item: object, log: DataLog) -> LoadedFile:
         return load(binary, log)
 
 
-def is_json(file: LoadedFile) -> bool:
-    # The second test lets a file whose first line is broken get the JSON error.
-    return bool(_JSON_START.match(file.text)) or any(map(_JSON_LINE.match, file.lines[:10]))
-
-
-def recognise(file: LoadedFile) -> str:
-    if not file.text.strip():
-        raise InputError(f"{file.name} is empty. Give a file of labelled posts.")
-    if is_json(file):
-        _, first = next(json_objects(file), (0, {}))
-        if label_studio.recognises(first):
-            return "label-studio"
-        if token_lines.recognises(first):
-            return "tokens"
-        return "doccano" if doccano.counts_utf16(file) else "jsonl"
-    if conllu.recognises(file):
-        return "conllu"
-    if iecsil.recognises(file):
-        return "iecsil"
-    if cmee_il.holds_annotations(file):
-        return CMEE_IL
-    if word_table.recognises(file):
-        return "csv"
-    return CMEE_IL if cmee_il.holds_tweets(file) else "conll"
-
-
-def read_file(file: LoadedFile, format: str) -> list[Document]:
-    documents: list[Document] = _ONE_FILE_FORMATS[format].read(file)
-    if not documents:
-        raise InputError(f"{file.name} holds no labelled posts. Give a file that has some.")
-    return documents
-
-
 def write_corpus(
     documents: Iterable[Document],
     path: FilePath,
@@ -204,22 +135,9 @@ def corpus_text(documents: Sequence[Document], format: str, scheme: str = "BIO")
     if format == CMEE_IL:
         raise InputError(f"The cmee-il format is two files. Name the first with {option('output')}.")
     log = DataLog()
-    text: str = _ONE_FILE_FORMATS[format].write(documents, choose("tag scheme", scheme, SCHEMES), log)
+    text: str = ONE_FILE_FORMATS[format].write(documents, choose("tag scheme", scheme, SCHEMES), log)
     log.warn()
     return text
-
-
-def format_for(path: Path, default: str | None = None) -> str:
-    """The format that an output's name implies, or else `default`."""
-    suffix = suffix_of(path)
-    if suffix not in _BY_SUFFIX and default:
-        return default
-    if suffix not in _BY_SUFFIX:
-        raise InputError(
-            f"The name {path.name} does not say which format to write. "
-            f"Give one with {option('format')}: {', '.join(FORMATS)}."
-        )
-    return _BY_SUFFIX[suffix]
 
 
 def _label_key(label: str) -> str:

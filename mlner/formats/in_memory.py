@@ -6,8 +6,9 @@ from typing import Any
 from mlner.document import Document
 from mlner.errors import InputError, excerpt
 from mlner.files import DataLog, LoadedFile, Record, json_lines, value_of
-from mlner.formats import span_lines, token_lines
+from mlner.formats import token_lines
 from mlner.formats.datasets import is_dataset
+from mlner.formats.spans import span_lines
 
 # Messages name a record as `records:3`, counted from 1.
 _NAME = "records"

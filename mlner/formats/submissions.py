@@ -8,8 +8,9 @@ from mlner.document import Document, Entity
 from mlner.errors import InputError, excerpt
 from mlner.files import DataLog, FilePath, LoadedFile, load_text
 from mlner.formats import cmee_il, conll, gluecos, iecsil
-from mlner.formats.character_spans import INVISIBLE, fitted
-from mlner.formats.corpus import CMEE_IL, Source, is_json, read_corpus, read_file, recognise
+from mlner.formats.corpus import Source, read_corpus
+from mlner.formats.recognition import CMEE_IL, is_json, read_file, recognise
+from mlner.formats.spans.character_spans import INVISIBLE, fitted
 from mlner.formats.tagged_rows import EMPTY_ROWS, FileScheme, Sentence
 from mlner.tags import match_label
 

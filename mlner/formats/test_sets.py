@@ -6,7 +6,7 @@ from mlner.document import Document
 from mlner.errors import InputError, ModelError
 from mlner.files import DataLog, LoadedFile
 from mlner.formats import cmee_il, conll, gluecos, iecsil, word_table
-from mlner.formats.corpus import is_json
+from mlner.formats.recognition import is_json
 from mlner.tags import OUTSIDE, is_outside, split_tag, to_tags
 
 _OUTSIDE_TAGS = {"iecsil": iecsil.OUTSIDE, "gluecos": gluecos.OUTSIDE, "conll": OUTSIDE}

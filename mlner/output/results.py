@@ -1,11 +1,13 @@
 """Tagged posts as JSON Lines, CSV, CoNLL, HTML or highlighted text, a batch at a time."""
 
+import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from mlner.document import Document
 from mlner.files import BYTE_ORDER_MARK, Record, as_json, csv_text, encode, json_lines
+from mlner.highlight import as_html, printable
 from mlner.output.table_files import TABLE_FORMATS
 from mlner.output.templating import render
 
@@ -40,7 +42,7 @@ class ResultFormat:
         if self.name == "csv":
             return encode(csv_text(map(_as_text, self.row(post)) for post in posts))
         if self.name == "html":
-            return encode(render("posts.html", posts=[(post, _about(post)) for post in posts]))
+            return encode("".join(map(_html_article, posts)))
         if self.name == "conll":
             return encode("".join(map(_conll_sentence, posts)))
         return encode("".join(f"{post.highlighted(color=self.color)}\n" for post in posts))
@@ -76,6 +78,11 @@ def _renamed(fields: Record, ours: Sequence[str] = _OUR_FIELDS) -> Record:
 def _about(post: Document) -> list[tuple[str, str]]:
     about = {"id": post.id, "language": post.language, **_renamed(post.fields or {})}
     return [(name, _as_text(value)) for name, value in about.items() if value is not None]
+
+
+def _html_article(post: Document) -> str:
+    about = html.escape(printable(" · ".join([f"{name}: {value}" for name, value in _about(post)])))
+    return f"<article><small>{about}</small>{as_html(post.text, post.entities)}</article>\n"
 
 
 def _conll_sentence(post: Document) -> str:

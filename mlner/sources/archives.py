@@ -1,9 +1,12 @@
 """Which members of an export's zip archive hold its posts. The others are never opened."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO
 
 from mlner.errors import InputError
+from mlner.files import BinaryFile, DataLog, FilePath, as_text, library_errors, open_binary, open_zip
 from mlner.sources.exports import meta, whatsapp, x_archive
 
 _TELEGRAM_FILE = re.compile(r"(?:.*/)?result\.json")
@@ -14,7 +17,41 @@ _TEXT_FILE = re.compile(r"[^/]*\.txt")
 _ATTACHMENT = re.compile(r"[A-Z]{3}-\d{8}-WA\d+\..*")
 
 
-def content_of(members: Sequence[str]) -> list[str]:
+def files_with_posts(
+    binary: BinaryFile, log: DataLog
+) -> Iterator[tuple[str, IO[bytes], x_archive.LongTexts]]:
+    """Each one's name and content, with the archive's long tweets."""
+    with open_zip(binary.content, binary.name) as archive:
+
+        def opened(member: str) -> tuple[str, IO[bytes]]:
+            with library_errors(binary.name, "a zip archive"):
+                return f"{binary.name}/{member}", archive.open(member)
+
+        members = _content_of(archive.namelist())
+        wanted = _members_with_posts(binary.name, members)
+        notes = [member for member in members if x_archive.NOTE_FILES.fullmatch(member)]
+        long_texts = _long_texts(map(opened, notes), log)
+        for member in wanted:
+            yield *opened(member), long_texts
+        if unread := len(set(members) - {*wanted, *notes}):
+            log.skipped["other archive file"] += unread
+
+
+def long_texts_beside(name: str, log: DataLog) -> x_archive.LongTexts:
+    """In an unpacked archive, the long tweets lie beside tweets.js."""
+    paths = sorted(Path(name).expanduser().parent.glob("note-tweet*.js")) if name != "stdin" else []
+    return _long_texts(((path, None) for path in paths), log)
+
+
+def _long_texts(files: Iterable[tuple[FilePath, IO[bytes] | None]], log: DataLog) -> x_archive.LongTexts:
+    long_texts = x_archive.LongTexts()
+    for path, content in files:
+        with open_binary(path, content=content) as binary, as_text(binary, log) as file:
+            long_texts.add(file)
+    return long_texts
+
+
+def _content_of(members: Sequence[str]) -> list[str]:
     """The files of an archive, with part 2 before part 10."""
 
     def order(member: str) -> list[str]:
@@ -27,7 +64,7 @@ def content_of(members: Sequence[str]) -> list[str]:
     return sorted({member for member in members if not _NOT_CONTENT.fullmatch(member)}, key=order)
 
 
-def members_with_posts(name: str, members: Sequence[str]) -> list[str]:
+def _members_with_posts(name: str, members: Sequence[str]) -> list[str]:
     for pattern in _EXPORTS:
         if found := [member for member in members if pattern.fullmatch(member)]:
             return found

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from mlner.document import Document, Entity
 from mlner.errors import InputError, option
 from mlner.files import Record, look_up, matching
-from mlner.names.identities import Identity
 
 # Best first. A whole text comes before one that may be shortened.
 SURE_TEXT_NAMES = ("fulltext", "text", "tweettext", "posttext", "rawcontent", "textoriginal")
@@ -108,6 +107,8 @@ def restore_entities(post: Document, language: object, entities: Any) -> None:
 
 def _stored_entity(record: Record) -> Entity:
     """Release 0.1 wrote no `name`, and its Spark column had a `key` of another kind."""
+    from mlner.names.identities import Identity
+
     text, label, start, end = (
         str(record["text"]),
         str(record["label"]),

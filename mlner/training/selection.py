@@ -13,7 +13,7 @@ from mlner.errors import check_minimum
 from mlner.evaluation.duplicates import duplicate_key
 from mlner.files import FilePath
 from mlner.formats.corpus import Source, read_corpus
-from mlner.formats.label_studio import POST_SCORE
+from mlner.formats.spans.label_studio import POST_SCORE
 from mlner.names.name_list import NameList, Names
 from mlner.pipeline.batching import batches
 from mlner.pipeline.loading import Model, load

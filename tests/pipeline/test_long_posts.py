@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import mlner
-from mlner.sources.reading import MAX_POST_LENGTH
+from mlner.sources.intake import MAX_POST_LENGTH
 
 NEIGHBOURS = ["kal Virat Kohli Mumbai mein tha", "15 Aug ko Pune aao"]
 UNITS = {

@@ -16,7 +16,7 @@ from mlner.evaluation.audit.probes import (
 from mlner.evaluation.audit.report import CASINGS, AuditReport, Trial
 from mlner.evaluation.scoring.api import model_name
 from mlner.evaluation.scoring.mistakes import unmatched
-from mlner.formats.character_spans import covering_words
+from mlner.formats.spans.character_spans import covering_words
 from mlner.pairs import pair_name
 from mlner.pipeline.loading import Model, load
 from mlner.pipeline.tagger import AUTO

@@ -16,8 +16,8 @@ from mlner.files import (
     objects_in,
     value_of,
 )
-from mlner.formats.character_spans import read_entity, with_fitted_spans
-from mlner.formats.span_lines import other_fields, set_metadata
+from mlner.formats.spans.character_spans import read_entity, with_fitted_spans
+from mlner.formats.spans.span_lines import other_fields, set_metadata
 
 # Key in Document.fields: the probability that every word of the post has the right tag.
 POST_SCORE = "prediction_score"

@@ -7,8 +7,8 @@ from typing import Any
 from mlner.document import Document, Entity
 from mlner.errors import excerpt
 from mlner.files import DataLog, LoadedFile, Record, json_lines, json_objects, value_of
-from mlner.formats import span_lines
-from mlner.formats.character_spans import fitted, from_utf16, offsets_of
+from mlner.formats.spans import span_lines
+from mlner.formats.spans.character_spans import fitted, from_utf16, offsets_of
 
 _UTF16, _CODE_POINTS = "UTF-16 units", "code points"
 _LAST_SINGLE_UNIT = "\uffff"

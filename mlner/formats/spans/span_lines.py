@@ -5,7 +5,7 @@ from typing import Any
 
 from mlner.document import Document
 from mlner.files import DataLog, LoadedFile, Record, as_id, json_lines, json_objects, matching, value_of
-from mlner.formats.character_spans import read_entity, with_fitted_spans
+from mlner.formats.spans.character_spans import read_entity, with_fitted_spans
 from mlner.formats.tagged_rows import EMPTY_ROWS
 from mlner_preprocessing import locate
 

@@ -1,0 +1,1 @@
+"""Formats that give an entity as offsets into a text."""

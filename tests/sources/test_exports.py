@@ -250,3 +250,8 @@ def test_meta_s_encoding_is_repaired_without_meta_s_keys(export):
     texts = ["कल மதுரை", "Goa 😀"]
     records = [{"caption": text.encode().decode("latin-1")} for text in texts]
     assert export([*records, {"caption": "voilà Ã© ð"}]).texts == [*texts, "voilà Ã© ð"]
+
+
+def test_a_tweet_with_an_empty_full_text_is_an_empty_post(export):
+    result = export({"statuses": [{"id_str": "1", "full_text": ""}], "search_metadata": {}})
+    assert (result.texts, result.errors) == ([""], [])

@@ -74,7 +74,7 @@ def test_iphone_lines_that_nobody_typed(export):
         "Asha: \u200eimage omitted",
         "Asha: \u200e<attached: 00000012-PHOTO-2024-02-13-21-15-00.jpg>",
         "Asha: Plan.pdf • \u200e3 pages \u200edocument omitted",
-        "Asha: Goa mein \u200eimage omitted",
+        "Asha: Goa mein \u200eimage omitted ",
         "Asha: \u200eMissed voice call, \u200eTap to call back",
     ]
     result = export("".join(f"\u200e[13/02/24, 21:15:00] {body}\r\n" for body in bodies))

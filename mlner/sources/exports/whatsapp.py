@@ -53,8 +53,8 @@ _MEDIA_LINE = (
     r"|location: https://maps\.google\.com/\S+|live location shared|Missed (?:voice|video) call"
     r"|Waiting for this message"
 )
-_EDITED = re.compile(rf" ?{_MARK}?<This message was edited>\Z")
-_POLL_OPTION = re.compile(rf"^{_MARK}?OPTION: (.*) \([^()\n]*\)$", re.MULTILINE)
+_EDITED = re.compile(rf" ?{_MARK}?<This message was edited> *\Z")
+_POLL_OPTION = re.compile(rf"^{_MARK}?OPTION: (.*) \([^()\n]*\) *$", re.MULTILINE)
 _DELETED_TEXTS = (
     "This message was deleted", "You deleted this message",
     "यह मैसेज डिलीट कर दिया गया", "यह संदेश हटा दिया गया था",
@@ -173,9 +173,9 @@ def _written_text(body: str, *, on_iphone: bool) -> tuple[str, str | None]:
     first, _, rest = body.partition("\n")
     if body.strip(f"{_MARKS}. ") in _DELETED_TEXTS:
         return "", DELETED
-    if first.strip(_MARKS) == "POLL:" and _POLL_OPTION.search(rest):
+    if first.strip(f"{_MARKS} ") == "POLL:" and _POLL_OPTION.search(rest):
         return _POLL_OPTION.sub(r"\1", rest), None
-    caption, mark, last = body.rpartition(_MARK)
+    caption, mark, last = body.rstrip().rpartition(_MARK)
     if re.fullmatch(_MEDIA_LINE, first.strip(f"{_MARKS} ")):
         body = rest
     elif mark and re.fullmatch(_MEDIA_LINE, last):

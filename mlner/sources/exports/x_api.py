@@ -58,7 +58,7 @@ def posts(record: Record) -> Iterator[Found]:
 
 def tweet_post(tweet: Record, included: Mapping[str, Record]) -> Found:
     """A retweet keeps its id, and its text is `RT @user: ` and the whole of the tweet that it repeats."""
-    name = "full_text" if tweet.get("full_text") else "text"
+    name = "full_text" if tweet.get("full_text") or ("full_text" in tweet and "text" not in tweet) else "text"
     text = _long_text(tweet)
     if not isinstance(text, str):
         return Found(tweet, text, (name,))
@@ -79,7 +79,7 @@ def _long_text(tweet: Record) -> Any:
         for path in _LONG_TEXT_PATHS:
             if isinstance(text := look_up(tweet, path), str) and text:
                 return text
-    return tweet.get("full_text") or tweet.get("text")
+    return tweet.get("full_text") or tweet.get("text", tweet.get("full_text"))
 
 
 def _retweeted(tweet: Record, included: Mapping[str, Record]) -> Record | None:

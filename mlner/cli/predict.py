@@ -39,9 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--keep", action="extend", type=comma_separated, help="fields to carry, as in date,user.id"
     )
     carried.add_argument("--keep-all", action="store_true", help="carry every other input field through")
-    existing = group.add_mutually_exclusive_group()
-    existing.add_argument("--resume", action="store_true", help="finish an output that was interrupted")
-    add_shared(existing, "--overwrite")
+    group.add_argument("--resume", action="store_true", help="finish an output that was interrupted")
+    add_shared(group, "--overwrite")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -74,7 +73,8 @@ def run(arguments: argparse.Namespace) -> int:
                 pipe.write(results.render(batch))
                 pipe.flush()
             return stream.report()
-        output = open_output(path, _settings(arguments, stream, format, keep), resume=arguments.resume)
+        settings = _settings(arguments, stream, format, keep)
+        output = open_output(path, settings, resume=arguments.resume, overwrite=arguments.overwrite)
         stream.enter_context(closing(output))
         if not first and isinstance(output, Replacement):
             stream.check_nothing_is_replaced(path)

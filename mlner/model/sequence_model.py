@@ -74,12 +74,13 @@ class SequenceModel(ABC):
             yield bucket, emissions, np.array([lengths[index] for index in bucket])
 
     def _windowed_emissions(self, words: Sequence[str]) -> Floats:
-        parts = []
+        # A list of the windows' results would keep the memory between them from being used again.
+        scores = np.empty((len(words), 1, len(self._transitions)), dtype=np.float32)
         for start in range(0, len(words), _WINDOW):
             before = min(start, _CONTEXT)
             (emissions,) = self.emissions([[words[start - before : start + _WINDOW + _CONTEXT]]])
-            parts.append(emissions[before : before + _WINDOW])
-        return np.concatenate(parts)
+            scores[start : start + _WINDOW] = emissions[before : before + _WINDOW]
+        return scores
 
     def _decode(self, lines: Sentences) -> Iterator[tuple[int, int, int, str, float]]:
         """(line, start, end, label, score). Only the few words that may be names are decoded."""

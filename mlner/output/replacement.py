@@ -43,13 +43,11 @@ class Replacement(OutputFile):
         return super()._open()
 
 
-def open_output(path: Path, settings: Mapping[str, Any], *, resume: bool) -> OutputFile:
+def open_output(path: Path, settings: Mapping[str, Any], *, resume: bool, overwrite: bool) -> OutputFile:
     """A `Replacement` if this run replaces a file, or resumes a run that was to; otherwise `path` itself."""
-    if resume:
-        replaces = _replacement_of(path).exists()
-    else:
-        # An earlier replacement that was left unfinished must not be taken for this run's work.
-        replaces = has_content(path) or _replacement_of(path).exists()
+    goes_on_in_place = resume and (not overwrite or record_of(path).exists())
+    # An earlier replacement that was left unfinished must not be taken for this run's work.
+    replaces = _replacement_of(path).exists() or (has_content(path) and not goes_on_in_place)
     return Replacement(path, settings) if replaces else OutputFile(path, settings)
 
 

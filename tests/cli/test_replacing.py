@@ -58,6 +58,22 @@ def test_an_interrupted_replacement_leaves_the_old_file_and_resumes_exactly(cli,
     assert file_names() == ["in.jsonl", name, f"whole-{name}"]
 
 
+@pytest.mark.parametrize("replaces", [True, False])
+def test_resume_can_be_added_to_the_same_command(cli, tagger, replaces):
+    cli(*PREDICT, "whole.jsonl")
+    output = earlier("old.jsonl") if replaces else Path("new.jsonl")
+    interrupt(cli, tagger, *PREDICT, output.name)
+    assert cli(*PREDICT, output.name, "--resume").status == 0
+    assert sum(tagger.batch_sizes) == 4
+    assert output.read_bytes() == Path("whole.jsonl").read_bytes()
+
+
+def test_resume_with_overwrite_replaces_a_file_that_it_had_not_begun_to(cli):
+    old = earlier("old.jsonl")
+    assert cli(*PREDICT, old.name, "--resume").status == 0
+    assert len(old.read_bytes().splitlines()) == 10
+
+
 def test_an_interrupted_count_of_a_file_leaves_the_old_counts(cli, tagger):
     old = earlier("old.csv")
     interrupt(cli, tagger, "count", "in.jsonl", "--overwrite", "-o", "old.csv")

@@ -21,6 +21,7 @@ UNITS = {
     "marks": "\u0301\u0323",
     "Indic marks": "\u094d\u093c",
     "numbers": "12 ",
+    "a token a character": "a.",
 }
 # A watchdog, not a measurement: in quadratic time, one such post takes many minutes.
 MAX_CPU_SECONDS = 120

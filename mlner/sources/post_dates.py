@@ -15,7 +15,7 @@ _COMPACT = re.compile(r"(19\d\d|20\d\d)(\d\d)(\d\d)(\d\d)?(\d\d)?(\d\d)?(?:\.0)?
 _EPOCH = re.compile(r"(9\d{8}|[1-9]\d{9})((?:\d{3}){0,3})(?:\.(\d+))?")
 _YEAR_FIRST = re.compile(r"\A(\d{4})[/.](\d\d)[/.](\d\d)")
 _X_API_V1 = "%a %b %d %H:%M:%S %z %Y"
-_CLOCK = re.compile(r",?\s+\D{0,12}\d{1,2}[:.]\d\d.*")
+_CLOCK = re.compile(r",?(?<!\s)\s+\D{0,12}\d{1,2}[:.]\d\d.*")
 
 
 def post_time(

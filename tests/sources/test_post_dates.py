@@ -46,3 +46,8 @@ def test_an_unclear_date_is_not_guessed(value):
 def test_a_pattern_may_leave_out_the_clock():
     assert day("01/02/24, 7:02 pm", pattern="%d/%m/%y") == "2024-02-01"
     assert post_time(Document("", fields={"date": float("nan")})) is None
+
+
+def test_a_long_run_of_spaces_is_an_unclear_date():
+    with pytest.raises(InputError, match="unclear"):
+        post_time(Document("", fields={"date": f"1{' ' * 250_000}x"}), pattern="%d/%m/%Y")

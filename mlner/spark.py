@@ -20,10 +20,18 @@ with needs_extra("spark", "mlner.spark"):
     import pandas as pd
     import pyarrow  # noqa: F401 (Spark would miss it only later, on a worker)
     from pyspark import SparkFiles
-    from pyspark.sql import Column, DataFrame, SparkSession, functions
+    from pyspark.sql import Column, DataFrame, SparkSession, functions, types
 
-ENTITIES_TYPE = (
-    "array<struct<text:string,label:string,start:int,end:int,score:double,key:string,name:string>>"
+# Not a DDL string: Spark parses one on the active session, which a Connect client need not have.
+ENTITIES_TYPE = types.ArrayType(
+    types.StructType()
+    .add("text", "string")
+    .add("label", "string")
+    .add("start", "integer")
+    .add("end", "integer")
+    .add("score", "double")
+    .add("key", "string")
+    .add("name", "string")
 )
 _MODEL_IN_ARCHIVE = "model"
 # Spark refuses a second file of one name, so each application gets each model once.

@@ -45,6 +45,11 @@ class Architecture:
         # JSON gives lists.
         for name in ("character_filters", "encoder_widths", "decoder_widths"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
+        if self.word_cnn and self.residual and self.word_filters != self.encoder_widths[-1]:
+            raise InputError(
+                f"word_filters is {self.word_filters}, but the word CNN adds to its input of "
+                f"{self.encoder_widths[-1]}. Make it equal to the last of encoder_widths."
+            )
 
     @property
     def residual(self) -> bool:

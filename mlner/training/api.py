@@ -136,9 +136,13 @@ def _starting_model(
         asdict(settings.architecture),
     )
     switched = changes.keys() & shape.keys() if "architecture" not in changes else shape.keys()
-    if preset == "default" and all(asked[name] == shape[name] for name in switched):
+    differing = sorted(name for name in switched if asked[name] != shape[name])
+    if preset == "default" and not differing:
         return tagger
     if start == _AS_THE_PRESET:
+        logger.warning(
+            "This run starts from random weights, as the shipped models differ in %s.", ", ".join(differing)
+        )
         return None
     raise InputError(f"A starting model keeps its shape. Drop {option('start')}, or the preset and switches.")
 

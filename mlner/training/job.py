@@ -14,7 +14,9 @@ from mlner.training.rehearsal import Rehearsal
 
 # With fewer sentences than this, the hashed table would learn the user's names by heart.
 _FEW_SENTENCES = 1000
-_FEW_SENTENCES_SETTINGS = {"epochs": 6, "table_rate": 0.0, "word_dropout": 0.3, "augment": 2.0}
+_FEW_SENTENCES_SETTINGS = {"epochs": 6, "table_rate": 0.0, "word_dropout": 0.3, "learning_rate": 0.003}
+# However few the user's sentences are, so many changed copies stand against the rehearsed posts.
+_COPIES = 1000
 logger = logging.getLogger(__name__)
 
 
@@ -39,25 +41,33 @@ class Job:
         is_small = len(self.train) < _FEW_SENTENCES
         # A general corpus shows by itself what is none of its types, unless it is small and has new ones.
         is_general = match.has_classic_types and not (match.new and is_small)
-        if not match.left_out or (is_general and not keep_types):
+        if is_general and not (keep_types and match.left_out):
+            return self
+        if not match.left_out and not match.new:
             return self
 
-        defaults: dict[str, Any] = dict(_FEW_SENTENCES_SETTINGS) if is_small else {}
+        defaults: dict[str, Any] = {}
+        if is_small:
+            defaults |= _FEW_SENTENCES_SETTINGS | {"augment": _COPIES / len(self.train)}
         if keep_types:
             defaults["rehearsal"] = max(self.settings.rehearsal, len(self.train))
         # A small dev set reaches its best F1 long before the left-out types are learnt.
         if is_small and "patience" not in chosen:
             defaults["stop_on"] = "epochs"
         settings = self.settings.changed(**{name: defaults[name] for name in defaults.keys() - set(chosen)})
-        rehearsal = Rehearsal(self.start, match, self.train, keep_types, settings.rehearsal)
+        # The starting model's own labels and a new one are what correcting `select`'s posts gives.
+        is_respelt = any(old != label for old, label in match.shared.items())
+        has_own_rules = is_general or (match.has_classic_types and is_respelt)
+        rehearsal = Rehearsal(self.start, match, self.train, keep_types, has_own_rules, settings.rehearsal)
         job = replace(self, settings=settings, rehearsal=rehearsal)
         if keep_types:
             return job._keeping(match.left_out)
-        logger.info(
-            "The model will not find %s. To keep them, pass %s.",
-            ", ".join(match.left_out),
-            option("keep_types", True),
-        )
+        if match.left_out:
+            logger.info(
+                "The model will not find %s. To keep them, pass %s.",
+                ", ".join(match.left_out),
+                option("keep_types", True),
+            )
         return job
 
     def _keeping(self, labels: list[str]) -> Self:

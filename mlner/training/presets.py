@@ -31,7 +31,7 @@ class Settings:
     word_dropout: float = 0.15
     # Changed copies of the training sentences in each epoch, as a share of them.
     augment: float = 0.5
-    # The package's own posts in each epoch, when the data leaves out types of the starting model.
+    # The package's own posts in each epoch, when the data has other types than the starting model.
     rehearsal: int = 1500
     average_weights: bool = True
     # Entries seen once are left to UNK, unless `vocabulary_share` says how many to keep.

@@ -31,6 +31,8 @@ class Rehearsal:
     match: LabelMatch
     train: Sequence[Example]
     keep_types: bool
+    # A general tag set has its own rules, and may cover common words, as DATE and OCCUPATION do.
+    has_own_rules: bool
     per_epoch: int
 
     def __post_init__(self) -> None:
@@ -57,14 +59,17 @@ class Rehearsal:
         own = {index for index, key in enumerate(keys) if key in self._name_keys}
         spans = [span for span in example.spans if not _words_in([span]) <= own]
         left_out = [span for span in spans if span.label not in shared]
-        # A general tag set has its own rules, and may cover common words, as DATE and OCCUPATION do.
-        if self.match.has_classic_types and self.keep_types:
+        if self.has_own_rules and self.keep_types:
             return replace(example, spans=left_out, unlabelled=(*shared.values(), *self.match.new))
-        if self.keep_types:
+        if self.has_own_rules:
+            return replace(example, spans=[], unknown=sorted(set(range(len(keys))) - _words_in(left_out)))
+        unknown = own - _words_in(spans)
+        if not self.keep_types:
+            spans = [span for span in spans if span.label in shared]
+        if self.keep_types or self.match.new:
             spans = [span._replace(label=shared.get(span.label, span.label)) for span in spans]
-            return replace(example, spans=spans, unknown=sorted(own - _words_in(spans)))
-        unknown = set(range(len(keys))) if self.match.has_classic_types else own | _words_in(spans)
-        return replace(example, spans=[], unknown=sorted(unknown - _words_in(left_out)))
+            return replace(example, spans=spans, unknown=sorted(unknown))
+        return replace(example, spans=[], unknown=sorted(_words_in(spans)))
 
 
 def _words_in(spans: Sequence[Span]) -> set[int]:

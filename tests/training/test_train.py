@@ -1,9 +1,12 @@
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +44,27 @@ def test_a_new_tag_set_and_language_start_from_the_base_and_stand_alone(tmp_path
     monkeypatch.setattr("mlner.model.folder.languages_folder", lambda: tmp_path / "gone")
     document = mlner.predict("kal Virat Kohli Mumbai mein tha", model=moved)
     assert (document.language, [entity.label for entity in document.entities]) == ("gu-en", ["who", "where"])
+
+
+def test_the_readmes_example_finds_the_names_in_its_sentence(tmp_path, monkeypatch, capsys):
+    root = Path(__file__).parents[2]
+    commands = re.search(r"^mlner (train .*)\nmlner (predict .*)$", (root / "README.md").read_text(), re.M)
+    shutil.copytree(root / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    train, predict = map(shlex.split, commands.groups())
+    assert (main(train), main(predict)) == (0, 0)
+    found = [(item["text"], item["label"]) for item in json.loads(capsys.readouterr().out)["entities"]]
+    assert found == [("Hardik Pandya", "PER"), ("Rajkotma", "LOC")]
+    assert not any(name.split()[0] in Path(train[1]).read_text(encoding="utf-8") for name, _ in found)
+
+
+def test_another_shape_says_that_it_starts_from_random_weights(tmp_path, caplog):
+    options = {"language": "hi-en", "epochs": 1, "table_rows": 512, "progress": False}
+    run = mlner.train(POSTS[:40], output=tmp_path / "m", lstm_units=4, **options)
+    assert "random weights, as the shipped models differ in lstm_units" in caplog.text
+    assert run.tagger.model.featurizer.tables.pretrained is None
+    with pytest.raises(mlner.InputError, match="last of encoder_widths"):
+        mlner.train(POSTS[:40], output=tmp_path / "other", word_filters=5, **options)
 
 
 def test_training_stops_early_and_keeps_the_best_epoch(tmp_path):

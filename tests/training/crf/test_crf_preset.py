@@ -172,7 +172,8 @@ def test_a_seed_gives_the_same_files_under_another_hash_seed_without_tensorflow(
     corpus = tmp_path / "posts.conll"
     blocks = ("".join(map("{}\t{}\n".format, post.words(), post.tags())) for post in posts(80, seed=1))
     corpus.write_text("\n".join(blocks), encoding="utf-8")
-    code = """import sys, mlner
+    code = """import logging, sys, mlner
+logging.getLogger("mlner").setLevel(logging.ERROR)
 mlner.train(sys.argv[1], dev=sys.argv[1], language="hi", output=sys.argv[2], preset="crf")
 assert "tensorflow" not in sys.modules"""
     python(code, corpus, tmp_path / "model", PYTHONHASHSEED="4321")

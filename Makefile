@@ -1,6 +1,6 @@
 PYTHON ?= python3
 
-.PHONY: demo test lint
+.PHONY: demo test lint notebooks
 
 demo: .venv-demo/installed
 	.venv-demo/bin/mlner predict examples/posts.txt --format text
@@ -13,6 +13,9 @@ lint: .venv/installed
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+notebooks: .venv/installed
+	.venv/bin/python notebooks/renew.py
 
 .venv-demo/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv-demo

@@ -41,7 +41,7 @@ _TEACHER = Settings(
 )
 _BASE = replace(_TEACHER, architecture=_NARROW, epochs=3, table_rate=0.08, dropout=0.1, word_dropout=0.12)
 _PAIR = replace(
-    _BASE, epochs=1, batch_size=64, learning_rate=0.0007, table_rate=0.0, vocabulary_limit=8_000, augment=0.1
+    _BASE, epochs=2, batch_size=64, learning_rate=0.001, table_rate=0.0, vocabulary_limit=8_000, augment=0.1
 )
 # The layers that have the same shape in the teacher and in the student.
 _INHERITED = ("word_table", "character", "encoder_0", "crf")
@@ -93,12 +93,13 @@ class Recipe:
         checkpoint: Checkpoint,
     ) -> Trained:
         data = self.data
-        train, taught = of_pair(data.labelled, pair), of_pair(taught, pair)
+        train, wiki, taught = (of_pair(part, pair) for part in (data.real + data.written, data.wiki, taught))
         start = inherited_network(base, train, _LABELS, pair, normalizer, self.pair)
 
         def extras(random: Random) -> list[Example]:
             # Real posts count twice: the others are full of names, and teach that a rare word is one.
             drawn = random.sample(taught, min(len(taught), len(train) // 2))
+            drawn += random.sample(wiki, round(self.formal_share * len(wiki)))
             return of_pair(data.real, pair) + drawn + self._changed(train, self.pair, random)
 
         # A pair with no real posts is judged on those of the others.

@@ -1,4 +1,4 @@
-"""The shipped models on real posts, beside CRFsuite and spaCy; language ID; false names; the audit."""
+"""The shipped models on real posts, beside peers; language ID, false names, keys and the audit."""
 
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 import harness
+from identities import print_identities
 from peers import CrfSuite, SpacyNer
 
 import mlner
@@ -169,6 +170,7 @@ def main() -> None:
         }
     print_comparison(systems)
     print_shipped_only(data)
+    print_identities(arguments.data)
 
 
 if __name__ == "__main__":

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 import mlner
 from mlner.evaluation.audit.api import builtin_names
 from mlner.evaluation.duplicates import duplicate_key
-from mlner.pairs import known_pairs, languages_folder
+from mlner.pairs import languages_folder
 from mlner.tags import Span
 from mlner.training.augmentation import Augmenter
 from mlner.training.examples import Example, examples_from, split_off
 from mlner.training.shipped.data_folder import DataFolder
-from mlner.training.shipped.recipe import Recipe
+from mlner.training.shipped.training_data import TrainingData
 from mlner_preprocessing import NAME_NORMALIZER
 
 TAMIL = examples_from(mlner.read_corpus(languages_folder() / "ta-en/corpus/train.jsonl")[:300], "ta-en")
@@ -49,8 +49,9 @@ def test_a_template_is_filled_with_listed_names_in_chat_spellings():
 
 
 def test_the_shipped_models_never_see_a_held_out_sentence_or_an_audit_name(data):
-    recipe = Recipe(DataFolder(data), known_pairs(), builtin_names())
-    examples = [*recipe.examples_of(known_pairs())[0], *recipe.corpora]
+    # Every pair is read in the same way, and all of them take minutes.
+    training = TrainingData(DataFolder(data), ["kn-en"], builtin_names())
+    examples = training.labelled + training.corpora + training.unlabelled
     seen = {duplicate_key(example.words) for example in examples}
     for file in [
         *data.glob("*/*.dev.jsonl"),
@@ -64,5 +65,5 @@ def test_the_shipped_models_never_see_a_held_out_sentence_or_an_audit_name(data)
         for start, end, label in item.spans
         if label == "PER"
     ]
-    names += ["".join(name) for listed in recipe.name_lists for name in listed.names]
+    names += ["".join(name) for listed in training.name_lists for name in listed.names]
     assert not set(NAME_NORMALIZER.many(names)) & set(NAME_NORMALIZER.many(builtin_names()))

@@ -17,6 +17,7 @@ from mlner.training.network.starting_point import fresh_network, inherited_netwo
 from mlner.training.network.stored_network import StoredNetwork
 from mlner.training.network.trainer import Extras, Trainer
 from mlner.training.presets import Settings
+from mlner.training.shipped.stripping import stripped
 from mlner.training.shipped.teacher import label_with
 from mlner.training.shipped.training_data import TrainingData, of_pair
 from mlner_preprocessing import Normalizer
@@ -60,6 +61,8 @@ class Recipe:
     formal_share: float = 0.35
     # The share of native-script sentences that it also romanises.
     romanized_share: float = 0.2
+    # The share of the posts that it also strips of punctuation.
+    stripped_share: float = 0.05
     # How many of the teacher's sentences an epoch of the base draws for each pair, at most.
     taught_per_pair: int = 40_000
 
@@ -128,7 +131,8 @@ class Recipe:
 
     def _changed(self, examples: Sequence[Example], settings: Settings, random: Random) -> list[Example]:
         copies = self.data.augmenter.copies(examples, round(settings.augment * len(examples)), random)
-        return copies + self._romanized(examples, random)
+        drawn = random.sample(examples, round(self.stripped_share * len(examples)))
+        return copies + [stripped(item, random) for item in drawn] + self._romanized(examples, random)
 
     def _romanized(self, examples: Sequence[Example], random: Random) -> list[Example]:
         drawn = random.sample(examples, round(self.romanized_share * len(examples)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mlner.training.augmentation import Augmenter
-from mlner.training.examples import Example, split_off
+from mlner.training.examples import Example, split_off, without_personal_data
 from mlner.training.privacy import is_personal_word
 from mlner.training.shipped.data_folder import WRITTEN, DataFolder, Posts
 from mlner.training.shipped.name_lists import Names, fill_augmenter, read_name_lists
@@ -49,16 +49,17 @@ class TrainingData:
 
     @cached_property
     def corpora(self) -> list[Example]:
-        return self.without_withheld(self.folder.corpora())
+        return without_personal_data(self.without_withheld(self.folder.corpora()))
 
     @cached_property
     def unlabelled(self) -> list[Example]:
-        return [example for part in self._posts + self._wiki for example in part.unlabelled]
+        parts = self._posts + self._wiki
+        return without_personal_data(example for part in parts for example in part.unlabelled)
 
     def posts_of(self, pair: str) -> list[Example]:
         """The pair's real and model-written posts, labelled or not."""
         posts = self._posts[self.pairs.index(pair)]
-        return posts.labelled + posts.unlabelled + of_pair(self.written, pair)
+        return without_personal_data(posts.labelled + posts.unlabelled) + of_pair(self.written, pair)
 
     @cached_property
     def running_text(self) -> list[list[str]]:
@@ -115,7 +116,7 @@ class TrainingData:
     @cached_property
     def _real_split(self) -> tuple[list[Example], list[Example]]:
         labelled = self.without_withheld(example for part in self._posts for example in part.labelled)
-        return split_off(labelled, _HELD_BACK, seed=0)
+        return split_off(without_personal_data(labelled), _HELD_BACK, seed=0)
 
 
 def of_pair(examples: Iterable[Example], pair: str) -> list[Example]:

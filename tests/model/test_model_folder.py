@@ -63,7 +63,7 @@ def test_a_newer_format_asks_for_an_upgrade(folder):
 
 
 def test_an_unknown_model_lists_the_choices():
-    with pytest.raises(mlner.ModelError, match=r"'hindi'\. Use one of auto, hi-en, kn-en"):
+    with pytest.raises(mlner.ModelError, match=r"'hindi'\. Use one of auto, bn-en, en, hi-en"):
         mlner.load("hindi")
 
 

@@ -22,6 +22,11 @@ def test_a_post_that_no_model_can_read_is_undetermined_and_has_no_names(text):
     assert (document.language, document.entities) == ("und", [])
 
 
+def test_a_stream_of_several_languages():
+    posts = ["The weather is nice today", "আমি কাল কলকাতা যাব", GUJARATI, URDU]
+    assert [post.language for post in mlner.predict(posts)] == ["en", "bn-en", "und", "und"]
+
+
 def test_the_users_names_and_the_rules_still_apply_to_an_undetermined_post():
     assert names(f"{GUJARATI} ₹500", names={"અમદાવાદ": "LOC"}, rules=True) == ["અમદાવાદ", "₹500"]
 

@@ -68,7 +68,7 @@ def test_rules_are_learnt_where_they_join_spellings_and_not_words():
 
 
 def test_the_shipped_rules_on_the_dakshina_dev_words(data):
-    lexicons = {pair: DataFolder(data).lexicon(pair, "dev") for pair in known_pairs()}
+    lexicons = {pair: DataFolder(data).lexicon(pair, "dev") for pair in known_pairs() if pair != "en"}
     same, shared = zip(
         *(agreement(pair_normalizer(pair), words) for pair, words in lexicons.items()), strict=True
     )

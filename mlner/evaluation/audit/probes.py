@@ -77,8 +77,8 @@ def builtin_templates(language: str) -> dict[str, str]:
     pairs = known_pairs() if language == AUTO else [pair_name(language)]
     own = [pair for pair in pairs if pair in template_pairs()]
     return {
-        template: "en" if pair == BASE else pair
-        for pair in own or [BASE]
+        template: pair
+        for pair in own or ["en"]
         for template in templates_from(read_settings(pair, _BUILTIN_FILE).get("templates", []))
     }
 

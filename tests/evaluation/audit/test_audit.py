@@ -47,7 +47,7 @@ def test_the_builtin_groups_are_balanced():
 
 def test_templates_follow_the_language(tagger):
     assert Counter(builtin_templates("auto").values()) == dict.fromkeys(known_pairs(), 10)
-    assert set(builtin_templates("bn-en").values()) == {"en"}
+    assert set(builtin_templates("gu-en").values()) == {"en"}
     assert list(mlner.audit(tagger, groups=GROUPS).recall_by("pair")) == ["hi-en"]
     assert list(mlner.audit(tagger, groups=GROUPS, language="ta").recall_by("pair")) == ["ta-en"]
 

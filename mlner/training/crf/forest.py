@@ -32,7 +32,7 @@ def fit_forest(examples: Sequence[Example], seed: int) -> tuple[AffixTable, Rand
         {affix: number for number, affix in enumerate(sorted(terms))},
         dict(Counter(affix for word in words for affix in affixes_of[word])),
     )
-    classifier = RandomForestClassifier(_TREES, random_state=seed, n_jobs=1)
+    classifier = RandomForestClassifier(_TREES, random_state=seed, n_jobs=-1)
     return table, classifier.fit(term_matrix(table, table.rows(sentences)), in_entity)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from mlner.rules.words import PIECE, RuleWords, fold
 from mlner_preprocessing import Kind, is_plain_word, kind_of
@@ -33,7 +33,7 @@ _ADDRESS_SIGNS = "#@_"
 _NEVER_READ = (Kind.URL, Kind.ADDRESS, Kind.MENTION, Kind.HASHTAG)
 # Only a token with one of these can be of such a kind.
 _LINK_OR_TAG_SIGN = re.compile(r"[#＃@＠/.]")
-_MAX_CACHED_LENGTH = 48
+_CACHED_TOKENS, _MAX_CACHED_LENGTH = 65_536, 48
 # Stands for every run of digits in a set of forms.
 ANY_DIGITS = "0"
 _NO_ROLES: frozenset[str] = frozenset()
@@ -59,11 +59,10 @@ class Piece:
 
 def tokens_with(forms: frozenset[str], tokens: Sequence[str]) -> list[int]:
     """The indices of the tokens that have a piece among `forms`. Far quicker than reading the pieces."""
-    all_short = max(map(len, tokens), default=0) <= _MAX_CACHED_LENGTH
-    without = list(map(forms.isdisjoint, map(_forms_of_short if all_short else _forms_of, tokens)))
-    if all(without):
+    forms_by_token = list(map(_FORMS.__getitem__, tokens))
+    if forms.isdisjoint(chain.from_iterable(forms_by_token)):
         return []
-    return [index for index, lacks_them in enumerate(without) if not lacks_them]
+    return [index for index, own in enumerate(forms_by_token) if not forms.isdisjoint(own)]
 
 
 def read_pieces(
@@ -109,18 +108,27 @@ def _parts(token: str) -> list[str]:
     return PIECE.findall(fold(token))
 
 
-def _forms_of(token: str) -> tuple[str, ...]:
-    if is_plain_word(token):
-        return (fold(token),)
-    return tuple([ANY_DIGITS if part[0].isdigit() else part for part in _parts(token)])
+class _Forms(dict[str, tuple[str, ...]]):
+    """Each token's pieces. A quarter of tokens are new, and `lru_cache` is slow to take one in."""
+
+    def __missing__(self, token: str) -> tuple[str, ...]:
+        if is_plain_word(token):
+            forms: tuple[str, ...] = (fold(token),)
+        else:
+            forms = tuple([ANY_DIGITS if part[0].isdigit() else part for part in _parts(token)])
+        if len(token) <= _MAX_CACHED_LENGTH:
+            if len(self) >= _CACHED_TOKENS:
+                self.clear()
+            self[token] = forms
+        return forms
 
 
 def _cut(token: str, words: RuleWords) -> tuple[tuple[str, frozenset[str]], ...]:
     return tuple([(part, _roles(part, token, words)) for part in _parts(token)]) or (("", _NO_ROLES),)
 
 
-_forms_of_short = lru_cache(maxsize=32_768)(_forms_of)
-_cut_short = lru_cache(maxsize=32_768)(_cut)
+_FORMS = _Forms()
+_cut_short = lru_cache(maxsize=_CACHED_TOKENS)(_cut)
 
 
 def _roles(part: str, token: str, words: RuleWords) -> frozenset[str]:

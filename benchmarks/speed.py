@@ -27,13 +27,13 @@ SPACY_POSTS, CRF_POSTS, TRANSFORMER_POSTS, OPTION_POSTS, SINGLE_POSTS = 4_000, 1
 LISTED_NAMES = 1_400
 
 
-def write_posts(data: Path, file: Path) -> None:
+def write_posts(data: Path, file: Path, limit: int = POSTS_PER_PAIR) -> None:
     """Real posts of all the languages, as many of each as the limit and its files allow."""
     posts = []
     for pair in known_pairs():
         with gzip.open(data / f"topics/{pair}.unlabelled.jsonl.gz", "rt", encoding="utf-8") as lines:
             own = [json.loads(line)["text"] for line in lines]
-        posts += random.Random(0).sample(own, min(len(own), POSTS_PER_PAIR))
+        posts += random.Random(0).sample(own, min(len(own), limit))
     random.Random(0).shuffle(posts)
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text("".join(json.dumps({"text": post}) + "\n" for post in posts), encoding="utf-8")
@@ -182,8 +182,11 @@ def main() -> None:
     print_rates("One post at a time", rates, against="spaCy")
     rates = {option: fresh(option_rate, file, option) for option in ("plain", "rules", "names", "count")}
     print_rates("Option", rates, against="plain")
-    rates = {"one worker": ours, "two workers": fresh(mlner_rate, file, 2, cores=2)}
-    print_rates("Two cores", rates | {"Spark": fresh(spark_rate, file, cores=2)}, against="one worker")
+    # Workers are for large inputs, and their start is timed too.
+    large = file.with_name("all-posts.jsonl")
+    write_posts(data, large, sys.maxsize)
+    rates = {"one worker": fresh(mlner_rate, large), "two workers": fresh(mlner_rate, large, 2, cores=2)}
+    print_rates("Two cores", rates | {"Spark": fresh(spark_rate, large, cores=2)}, against="one worker")
     rows = [
         ("Cold start to the first result", f"{cold_start_seconds():.2f} s"),
         ("Peak memory with every language, on twice the posts", f"{fresh(peak_megabytes, file, 2):.0f} MB"),

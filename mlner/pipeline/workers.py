@@ -10,11 +10,12 @@ import subprocess
 import sys
 from collections import deque
 from contextlib import ExitStack, closing, suppress
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from mlner.document import Document, Entity
 from mlner.errors import MlnerError
 from mlner.pipeline.batching import Batches
+from mlner.pipeline.garbage import collector_paused
 from mlner.pipeline.steps import Options
 
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -28,7 +29,7 @@ def tag_in_workers(source: str, batches: Batches, options: Options, count: int) 
             worker.send((source, options))
 
         def outstanding() -> Batches:
-            yield from filter(None, (worker.finish() for worker in workers))
+            yield from filter(None, (worker.swap([]) for worker in workers))
 
         while True:
             try:
@@ -37,8 +38,7 @@ def tag_in_workers(source: str, batches: Batches, options: Options, count: int) 
                 yield from outstanding()
                 raise
             if batch:
-                finished = workers[0].finish()
-                workers[0].begin(batch)
+                finished = workers[0].swap(batch)
                 workers.rotate(-1)
                 if finished:
                     yield finished
@@ -65,20 +65,23 @@ class _Worker:
         self._batch: list[Document] = []
 
     def send(self, request: object) -> None:
-        # A dead worker is reported by `finish`, in its turn, after the results that came before.
+        # A dead worker is reported by `swap`, in its turn, after the results that came before.
         with suppress(OSError):
             pickle.dump(request, self._requests)
             self._requests.flush()
 
-    def begin(self, batch: list[Document]) -> None:
-        self._batch = batch
-        self.send([(post.text, post.tokens) for post in batch])
+    @collector_paused()
+    def swap(self, batch: list[Document]) -> list[Document]:
+        """The results of the batch in hand. The worker gets the next one before they become Documents."""
+        request = [(post.text, post.tokens) for post in batch]
+        finished, self._batch = self._batch, batch
+        answer = self._receive() if finished else []
+        if request:
+            self.send(request)
+        results = zip(finished, answer, strict=True)
+        return [post.tagged([Entity(*values) for values in found], pair) for post, (pair, found) in results]
 
-    def finish(self) -> list[Document]:
-        """The results of the batch in hand, if there is one."""
-        batch, self._batch = self._batch, []
-        if not batch:
-            return []
+    def _receive(self) -> Any:
         try:
             answer = pickle.load(self._answers)
         except (EOFError, pickle.UnpicklingError):
@@ -89,8 +92,7 @@ class _Worker:
             ) from None
         if isinstance(answer, MlnerError):
             raise answer
-        results = zip(batch, answer, strict=True)
-        return [post.tagged([Entity(*values) for values in found], pair) for post, (pair, found) in results]
+        return answer
 
     def close(self) -> None:
         self._process.kill()

@@ -59,17 +59,21 @@ def length_buckets(
 def uncertain_runs(
     emissions: Floats, lengths: NDArray[np.integer], lead: float
 ) -> tuple[Ints, Ints, Ints, Floats]:
-    """The runs of words at which O does not lead every other tag by `lead`.
+    """The runs of words that lie in some span whose emissions come within `lead` of tagging it O.
 
     Each run's sentence, start and length, and all their words' emissions as [words, tags]. A word that is
     surely O cuts the chain, so a run can be decoded as a sentence of its own.
     """
     steps, count, _ = emissions.shape
+    real = np.arange(steps) < lengths[:, None]
     by_tag = np.ascontiguousarray(emissions.transpose(2, 1, 0))
+    begin = np.maximum.reduce(by_tag[1::2]) - by_tag[0]
+    # A span gains `begin` at its first word, and then the rise in this sum up to its last.
+    continued = ((np.maximum.reduce(by_tag[2::2]) - by_tag[0]) * real).cumsum(axis=1)
+    gain = np.maximum.accumulate(begin - continued, axis=1)
+    gain += np.maximum.accumulate(continued[:, ::-1], axis=1)[:, ::-1]
     uncertain = np.zeros((count, steps + 2), dtype=bool)
-    inside = uncertain[:, 1:-1]
-    np.less(by_tag[0] - lead, np.maximum.reduce(by_tag[1:]), out=inside)
-    inside &= np.arange(steps) < lengths[:, None]
+    inside = np.logical_and(gain > -lead, real, out=uncertain[:, 1:-1])
     sentences, edges = (uncertain[:, 1:] != uncertain[:, :-1]).nonzero()
     return sentences[::2], edges[::2], edges[1::2] - edges[::2], emissions.transpose(1, 0, 2)[inside]
 

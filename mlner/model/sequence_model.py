@@ -23,7 +23,7 @@ _WINDOW, _CONTEXT = 4096, 128
 class SequenceModel(ABC):
     """One stored model, which scores every tag for every word and has a table of transitions."""
 
-    # A word at which O outscores every other tag by this much, in calibrated log odds, is not decoded.
+    # A word is not decoded if O outscores every span around it by this much, in calibrated log odds.
     certain_lead = math.inf
 
     def __init__(self, folder: ModelFolder, transitions: Floats) -> None:

@@ -66,11 +66,13 @@ def test_marginals_are_sums_over_all_paths():
 
 
 def test_only_runs_of_uncertain_words_are_decoded():
-    leads = np.array([[9, 1, -3, 9, 0], [0, 9, 0, 0, 0]], dtype=np.float32).T
-    emissions = np.stack([leads, np.zeros_like(leads), np.full_like(leads, -1)], axis=2)
-    sentences, starts, lengths, scores = uncertain_runs(emissions, np.array([5, 2]), lead=4)
-    assert (sentences.tolist(), starts.tolist(), lengths.tolist()) == ([0, 0, 1], [1, 4, 0], [2, 1, 1])
-    assert scores[:, 0].tolist() == [1, -3, 0, 0]
+    # A high I- counts only after a B- that it can make up for, and never in the padding.
+    begin = np.array([[-9, -1, -9, -9, -6, -9, -20], [0, -9, 9, 9, 9, 9, 9]], dtype=np.float32).T
+    inside = np.array([[5, -9, 1, -9, -9, 3, -9], [-9, -9, 9, 9, 9, 9, 9]], dtype=np.float32).T
+    emissions = np.stack([np.zeros_like(begin), begin, inside], axis=2)
+    sentences, starts, lengths, scores = uncertain_runs(emissions, np.array([7, 2]), lead=4)
+    assert (sentences.tolist(), starts.tolist(), lengths.tolist()) == ([0, 0, 1], [1, 4, 0], [2, 2, 1])
+    assert scores[:, 1].tolist() == [-1, -9, -6, -9, 0]
 
 
 def test_skipping_certain_words_changes_no_span(monkeypatch):
@@ -80,6 +82,6 @@ def test_skipping_certain_words_changes_no_span(monkeypatch):
         monkeypatch.setattr(mlner.load("hi-en").model, "certain_lead", lead)
         return [entity for post in mlner.predict(posts, model="hi-en") for entity in post.entities]
 
-    for found, exact in zip(entities(4), entities(np.inf), strict=True):
+    for found, exact in zip(entities(3), entities(np.inf), strict=True):
         assert (found.start, found.end, found.label) == (exact.start, exact.end, exact.label)
-        assert found.score == pytest.approx(exact.score, abs=0.1)
+        assert found.score == pytest.approx(exact.score, abs=0.01)

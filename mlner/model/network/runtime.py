@@ -22,7 +22,7 @@ from mlner.model.word_cache import WordCache
 from mlner_preprocessing import Normalizer
 
 ENCODER, DECODER, VOCABULARIES = "encoder.onnx", "decoder.onnx", "vocabularies.json"
-_CERTAIN_LEAD = 4.0
+_CERTAIN_LEAD = 3.0
 _CACHED_WORDS = 49_152
 _BUCKETS_A_LOOKUP = 24
 

@@ -15,7 +15,7 @@ def folder(tmp_path):
     return Path(shutil.copytree(STORED / "network-1", tmp_path / "model"))
 
 
-@pytest.mark.parametrize("name", ["network-1", "crf-1"])
+@pytest.mark.parametrize("name", ["network-1", "network-2", "crf-1"])
 def test_a_model_stored_in_a_released_format_gives_its_old_results(name):
     """Never make these folders again: they stand for the ones that users hold."""
     tagger = mlner.load(STORED / name)

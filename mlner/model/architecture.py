@@ -8,6 +8,8 @@ from mlner.errors import InputError
 Characters = Literal["cnn", "bilstm", "none"]
 Recurrence = Literal["bilstm", "lstm", "none"]
 
+_MAX_WIDTH_TO_DOUBLE = 192
+
 
 @dataclass(frozen=True)
 class Architecture:
@@ -55,6 +57,11 @@ class Architecture:
     def residual(self) -> bool:
         """Whether the word CNN adds to its input and also feeds the output layer."""
         return bool(self.encoder_widths)
+
+    @property
+    def can_double(self) -> bool:
+        """Whether training may add a side network. Each one doubles the width, so there is a limit."""
+        return self.residual and not self.decoder_widths and self.word_filters <= _MAX_WIDTH_TO_DOUBLE
 
     @property
     def directions(self) -> int:

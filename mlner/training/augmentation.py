@@ -1,7 +1,7 @@
 """Labelled sentences as templates: other names, other spellings, the other script."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
@@ -24,6 +24,9 @@ _CASINGS = [
     (0.12, str.capitalize, 0.25),
 ]
 _VOWELS = "aeiou"
+# For a new type: the shares of its names that get a rare word or made-up ones, and of other words dropped.
+_RARE_WORD, _MADE_UP, _DROP_WORD = 0.3, 0.3, 0.2
+_MIN_RARE_LENGTH = 4
 
 
 class Augmenter:
@@ -129,6 +132,40 @@ class Augmenter:
             if not has_ending and name[-1][0].isalpha() and random.random() < share:
                 name[-1] = _joined(name[-1], random.choice(suffixes))
         return [word.lower() for word in name] if "".join(old).islower() else name
+
+
+class NewTypeAugmenter(Augmenter):
+    """A few names are soon learnt by heart. With strange words in their place, their contexts are learnt."""
+
+    def __init__(self, examples: Sequence[Example], labels: Collection[str], text: Iterable[Example]) -> None:
+        """The rare words come from `text`."""
+        super().__init__(examples)
+        self._labels = labels
+        self._name_words: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for example in examples:
+            for start, end, label in example.spans:
+                for word in example.words[start:end]:
+                    self._name_words[label, _form([word])].append(word)
+        self._rare_words: dict[str, list[str]] = defaultdict(list)
+        for word, count in Counter(word.lower() for example in text for word in example.words).items():
+            if count == 1 and word[0].isalpha() and len(word) >= _MIN_RARE_LENGTH:
+                self._rare_words[_form([word])].append(word)
+
+    def _between_names(self, words: Sequence[str], random: Random) -> Sequence[str]:
+        return [word for word in words if random.random() >= _DROP_WORD]
+
+    def _another(self, old: list[str], label: str, language: str, random: Random) -> list[str]:
+        name = list(super()._another(old, label, language, random))
+        if label not in self._labels:
+            return name
+        draw, index = random.random(), random.randrange(len(name))
+        if draw < _RARE_WORD:
+            name[index] = random.choice(self._rare_words[_form([name[index]])] or [name[index]])
+        elif draw < _RARE_WORD + _MADE_UP:
+            for at in {index, random.randrange(len(name))}:
+                head, tail = name[at], random.choice(self._name_words[label, _form([name[at]])] or [name[at]])
+                name[at] = head[: (len(head) + 1) // 2] + tail[len(tail) // 2 :].lower()
+        return name
 
 
 def _form(name: Sequence[str]) -> str:

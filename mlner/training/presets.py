@@ -1,15 +1,21 @@
 """How a network is trained, and the named choices of shape and training."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
 from mlner.errors import InputError, check_minimum
 from mlner.model.architecture import Architecture
 
+# The shipped base's shape, so that a switch changes only what it names. `Architecture`'s own defaults are
+# what stored models mean by a missing field.
+DEFAULT_SHAPE = Architecture(
+    piece_spellings=1, max_characters=12, encoder_widths=(256, 64), word_filters=64, lstm_units=32
+)
+
 
 @dataclass(frozen=True)
 class Settings:
-    architecture: Architecture = field(default_factory=Architecture)
+    architecture: Architecture = DEFAULT_SHAPE
     seed: int = 0
     epochs: int = 20
     patience: int = 6

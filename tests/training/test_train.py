@@ -14,6 +14,7 @@ import mlner
 from mlner.cli import main
 from mlner.pairs import languages_folder
 from mlner.training.network.trainer import Trainer
+from mlner.training.presets import Settings
 
 POSTS = mlner.read_corpus(languages_folder() / "hi-en/corpus/train.jsonl")[:200]
 TINY = {"start": None, "table_rows": 512, "progress": False, "language": "hi-en"}
@@ -56,6 +57,10 @@ def test_the_readmes_example_finds_the_names_in_its_sentence(tmp_path, monkeypat
     found = [(item["text"], item["label"]) for item in json.loads(capsys.readouterr().out)["entities"]]
     assert found == [("Hardik Pandya", "PER"), ("Rajkotma", "LOC")]
     assert not any(name.split()[0] in Path(train[1]).read_text(encoding="utf-8") for name, _ in found)
+
+
+def test_the_default_shape_is_that_of_the_base():
+    assert Settings().architecture == mlner.load("base").model.featurizer.architecture
 
 
 def test_another_shape_says_that_it_starts_from_random_weights(tmp_path, caplog):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
@@ -34,6 +34,14 @@ _AVERAGE_SPAN = 0.15
 _TABLE = "hashed_table"
 
 
+@dataclass(frozen=True)
+class Adjustments:
+    # By name, each weight's share of the learning rate. A name that is missing has the whole.
+    paces: Weights = field(default_factory=dict)
+    # Taken from each tag's score in training only, so that the tag is that much readier afterwards.
+    handicaps: np.ndarray | float = 0.0
+
+
 class Trainer:
     def __init__(
         self,
@@ -42,7 +50,9 @@ class Trainer:
         train: Sequence[Example],
         dev: Sequence[Example],
         callbacks: Sequence[keras.callbacks.Callback] = (),
+        adjustments: Adjustments | None = None,
     ) -> None:
+        self.adjustments = adjustments or Adjustments()
         self.start, self.settings, self.train, self.dev = start, settings, train, dev
         self.network = Network(
             start.featurizer,
@@ -148,12 +158,18 @@ class Trainer:
         hashed = batch.get("hashed", rate)
         with tf.GradientTape() as tape:
             tape.watch(hashed)
-            loss = self.network.summed_loss(batch, self.network(batch, training=True))
+            emissions = self.network(batch, training=True) - self.adjustments.handicaps
+            loss = self.network.summed_loss(batch, emissions)
             mean = loss / self.settings.batch_size
         *gradients, table_gradient = tape.gradient(mean, [*variables, hashed], unconnected_gradients="zero")
         peak_rate = tf.identity(self.optimizer.learning_rate)
         self.optimizer.learning_rate.assign(rate)
+        # Adam undoes any scaling of a gradient, so it is the step that is scaled.
+        named, paces = self.network.named_variables(), self.adjustments.paces
+        before = {name: tf.identity(named[name].value) for name in paces}
         self.optimizer.apply([tf.convert_to_tensor(gradient) for gradient in gradients], variables)
+        for name, values in before.items():
+            named[name].assign(values + paces[name] * (named[name] - values))
         self.optimizer.learning_rate.assign(peak_rate)
         return loss, table_gradient
 

@@ -25,8 +25,8 @@ from mlner.training.network.starting_point import fresh_network, inherited_netwo
 from mlner.training.network.stored_network import StoredNetwork
 from mlner.training.network.trainer import Adjustments, Trainer
 
-# Rehearsal makes a new type far rarer than it is in the user's posts, by about this much in log odds.
-_FEW_SHOT_HANDICAP = 1.5
+# Rehearsal makes a new type rarer than it is in the user's posts. This, in log odds, partly makes up for it.
+_FEW_SHOT_HANDICAP = 0.75
 
 
 def fit_networks(job: Job, count: int, output: Path, *, callbacks: Sequence[Any], progress: bool) -> Fitted:

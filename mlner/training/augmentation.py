@@ -137,8 +137,8 @@ class Augmenter:
 class NewTypeAugmenter(Augmenter):
     """A few names are soon learnt by heart. With strange words in their place, their contexts are learnt."""
 
-    def __init__(self, examples: Sequence[Example], labels: Collection[str], text: Iterable[Example]) -> None:
-        """The rare words come from `text`."""
+    def __init__(self, examples: Sequence[Example], labels: Collection[str], text: Sequence[Example]) -> None:
+        """The rare words come from `text`, but not from its names, which are of other types."""
         super().__init__(examples)
         self._labels = labels
         self._name_words: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -147,8 +147,11 @@ class NewTypeAugmenter(Augmenter):
                 for word in example.words[start:end]:
                     self._name_words[label, _form([word])].append(word)
         self._rare_words: dict[str, list[str]] = defaultdict(list)
+        in_names = {
+            word.lower() for item in text for span in item.spans for word in item.words[slice(*span[:2])]
+        }
         for word, count in Counter(word.lower() for example in text for word in example.words).items():
-            if count == 1 and word[0].isalpha() and len(word) >= _MIN_RARE_LENGTH:
+            if count == 1 and word not in in_names and word[0].isalpha() and len(word) >= _MIN_RARE_LENGTH:
                 self._rare_words[_form([word])].append(word)
 
     def _between_names(self, words: Sequence[str], random: Random) -> Sequence[str]:

@@ -49,6 +49,9 @@ def fit_networks(job: Job, count: int, output: Path, *, callbacks: Sequence[Any]
         trainer = Trainer(first, settings, job.train, job.dev, callbacks, adjustments)
         members.append(trainer.fit(extras, Checkpoint(output, identity), progress=progress))
         histories.append(trainer.history)
+    if job.side_network and job.start:
+        # Most scores are still the starting model's, and its scaling rests on far more posts than these.
+        members[0] = replace(members[0], calibration=job.start.folders[0].settings["calibration"])
     if count == 1:
         return Fitted(members[0].settings(), members[0].files(), histories[0].best_f1, histories)
     return Fitted(*join_members(members, job.dev), histories)

@@ -50,9 +50,9 @@ def test_a_rebuild_gives_working_models_that_keep_no_personal_words(tiny, tmp_pa
     shipped = mlner.load("base").model.featurizer.tables.pretrained
     monkeypatch.setattr(rebuild, "piece_table", lambda: (shipped.piece_model, shipped.pieces))
     recipe = Recipe(TrainingData(tiny, PAIRS, []), vector_epochs=1)
-    for step, epochs in (("teacher", 4), ("base", 3), ("pair", 1)):
-        small = getattr(recipe, step).changed(table_rows=4096, batch_size=32, epochs=epochs)
-        setattr(recipe, step, small)
+    small = {"table_rows": 4096, "batch_size": 32}
+    recipe.teachers = [settings.changed(**small, epochs=3) for settings in recipe.teachers]
+    recipe.base, recipe.pair = recipe.base.changed(**small, epochs=3), recipe.pair.changed(**small, epochs=1)
 
     steps = list(rebuild.build(recipe, tmp_path / "built"))
 

@@ -55,6 +55,21 @@ def inherited_network(
 ) -> StoredNetwork:
     """`tagger`'s network, with its vocabularies grown and its output layer made over for `labels`."""
     earlier = StoredNetwork.read(tagger.folders[0])
+    grown = grown_network(earlier, train, language, normalizer, settings)
+    if labels == earlier.labels:
+        return grown
+    output_layer = _output_layer(earlier, list(nearest_labels(tagger, train, labels).values()))
+    return replace(grown, labels=labels, weights=grown.weights | output_layer)
+
+
+def grown_network(
+    earlier: StoredNetwork,
+    train: Sequence[Example],
+    language: str,
+    normalizer: Normalizer,
+    settings: Settings,
+) -> StoredNetwork:
+    """With the words and characters of `train` added to its vocabularies."""
     old = earlier.featurizer
     # The earlier words can be kept only with the rules that made them.
     same_words = language == earlier.language or old.normalizer == normalizer
@@ -67,9 +82,7 @@ def inherited_network(
     if _CHARACTERS in weights:
         rows = old.characters.ids(featurizer.characters.entries)
         weights[_CHARACTERS] = weights[_CHARACTERS][np.append(range(RESERVED), rows)]
-    if labels != earlier.labels:
-        weights |= _output_layer(earlier, list(nearest_labels(tagger, train, labels).values()))
-    return StoredNetwork(language, labels, featurizer, weights)
+    return StoredNetwork(language, earlier.labels, featurizer, weights)
 
 
 def _with_vocabularies(featurizer: Featurizer, train: Sequence[Example], settings: Settings) -> Featurizer:

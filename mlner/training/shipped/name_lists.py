@@ -25,8 +25,10 @@ _LISTS = (
     "aliases/cldr-places", "aliases/cricket-hindi", "aliases/festivals",
 )  # fmt: skip
 _MAX_NAME_WORDS = 6
-_MADE_UP_NAMES = 30_000
-_SPLICED, _MIDDLE_NAME = 0.4, 0.1
+_MADE_UP_NAMES = 60_000
+_SPLICED, _MIDDLE_NAME = 0.7, 0.1
+# How often a list is drawn from. Made-up names teach the network to go by context, since it cannot know them.
+_WEIGHTS = {"written": 2, "made up": 5}
 _WORLD_CITY = 500_000
 
 
@@ -104,9 +106,7 @@ def fill_augmenter(
         lists = [*lists, Names("made up", "PER", list(filter(allowed, made_up)))]
 
     for names in lists:
-        augmenter.add_names(
-            names.label, names.names, weight=2 if names.source in ("written", "made up") else 1
-        )
+        augmenter.add_names(names.label, names.names, _WEIGHTS.get(names.source, 1))
     for spellings in native_spellings:
         for label in SHIPPED_LABELS:
             listed = [name for names in lists if names.label == label for name in names.names]

@@ -62,27 +62,33 @@ def build(recipe: Recipe, output: Path) -> Iterator[str]:
 
     yield "word vectors"
     pretrained = _pretrained(recipe, checkpoint(recipe.vector_epochs, digest_of(data.running_text)))
-    yield "the teacher"
-    identity = (recipe.teacher, sorted(data.folder.without), digest_of(data.labelled))
-    teacher, _ = recipe.train_teacher(pretrained, checkpoint(*identity))
-    yield "the teacher's labels"
-    taught = recipe.teach(teacher)
+    teachers = []
+    identity = (sorted(data.folder.without), digest_of(data.labelled))
+    for number, settings in enumerate(recipe.teachers, 1):
+        yield f"teacher {number}"
+        teachers.append(recipe.train_teacher(settings, pretrained, checkpoint(settings, *identity)))
+    normalizers, taught = {}, []
+    for pair in data.pairs:
+        yield f"the teachers' labels for {pair}"
+        normalizer = normalizers[pair] = learn_normalizer(data.folder, pair)
+        experts = [
+            recipe.tune_teacher(pair, normalizer, teacher, seed, checkpoint(pair, recipe.pair))
+            for seed, teacher in enumerate(teachers)
+        ]
+        taught += recipe.teach(pair, experts)
     yield BASE
-    base, history = recipe.train_base(teacher, taught, checkpoint(recipe.base))
+    base, history = recipe.train_base(teachers[0], taught, checkpoint(recipe.base))
     files = base.files() | {SEEN_NAMES: pack_seen_names(data.labelled + data.corpora)}
     write_folder(output / BASE, base.settings() | _record(recipe.base, history), files)
     base_tables = ModelFolder.open(output / BASE).settings["files"][TABLES]
 
-    for pair in data.pairs:
+    for pair, normalizer in normalizers.items():
         yield pair
-        normalizer = learn_normalizer(data.folder, pair)
-        tuned, history = recipe.tune_pair(
-            pair, normalizer, load(output / BASE), taught, checkpoint(pair, recipe.pair)
-        )
+        tuned, history = recipe.tune_pair(pair, normalizer, base, taught, checkpoint(pair, recipe.pair))
         files = {name: content for name, content in tuned.files().items() if name != TABLES}
         files[PROFILE] = make_profile(recipe.profile_words(pair))
-        settings = tuned.settings() | _record(recipe.pair, history) | {"base_tables": base_tables}
-        write_folder(output / pair, settings, files)
+        manifest = tuned.settings() | _record(recipe.pair, history) | {"base_tables": base_tables}
+        write_folder(output / pair, manifest, files)
         (output / pair / SETTINGS_FILE).write_text(settings_with(pair, normalizer), encoding="utf-8")
 
     yield "model cards"

@@ -1,4 +1,4 @@
-"""A wide teacher labels the unlabelled posts, a narrow base learns from it, and each pair is tuned."""
+"""Wide teachers label the unlabelled posts, a narrow base learns from them, and each pair is tuned."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,13 +7,12 @@ from random import Random
 from mlner.model.architecture import Architecture
 from mlner.model.hashing import Hashes
 from mlner.model.network.tables import Pretrained, Table
-from mlner.pipeline.tagger import Tagger
 from mlner.tags import SHIPPED_LABELS
 from mlner.training.checkpoint import Checkpoint
 from mlner.training.embeddings import pretrain_vectors
 from mlner.training.examples import Example
 from mlner.training.history import History
-from mlner.training.network.starting_point import fresh_network, inherited_network
+from mlner.training.network.starting_point import fresh_network, grown_network
 from mlner.training.network.stored_network import StoredNetwork
 from mlner.training.network.trainer import Extras, Trainer
 from mlner.training.presets import Settings
@@ -30,21 +29,27 @@ _NARROW = replace(_WIDE, encoder_widths=(256, 64), word_filters=64, lstm_units=3
 # Neither has a word vocabulary: the hashed table knows whole words, and each pair adds its own.
 _TEACHER = Settings(
     _WIDE,
-    epochs=4,
+    epochs=5,
+    stop_on="epochs",
     batch_size=128,
     learning_rate=0.0025,
     table_rate=0.12,
     table_rows=2**19,
     table_width=32,
     dropout=0.2,
-    augment=0.2,
+    augment=0.3,
     vocabulary_limit=0,
 )
-_BASE = replace(_TEACHER, architecture=_NARROW, epochs=3, table_rate=0.08, dropout=0.1, word_dropout=0.12)
+# They differ in their seeds and in how they read a word, so that their errors differ.
+_TEACHERS = (
+    _TEACHER,
+    _TEACHER.changed(seed=1, piece_spellings=2, max_characters=16, encoder_widths=(384, 128)),
+)
+_BASE = replace(_TEACHER, architecture=_NARROW, epochs=4, table_rate=0.08, dropout=0.1, word_dropout=0.12)
 _PAIR = replace(
     _BASE, epochs=2, batch_size=64, learning_rate=0.001, table_rate=0.0, vocabulary_limit=8_000, augment=0.1
 )
-# The layers that have the same shape in the teacher and in the student.
+# The layers that have the same shape in the first teacher and in the student.
 _INHERITED = ("word_table", "character", "encoder_0", "crf")
 
 Trained = tuple[StoredNetwork, History]
@@ -53,7 +58,7 @@ Trained = tuple[StoredNetwork, History]
 @dataclass
 class Recipe:
     data: TrainingData
-    teacher: Settings = field(default=_TEACHER)
+    teachers: Sequence[Settings] = _TEACHERS
     base: Settings = field(default=_BASE)
     pair: Settings = field(default=_PAIR)
     vector_epochs: int = 5
@@ -63,7 +68,7 @@ class Recipe:
     romanized_share: float = 0.2
     # The share of the posts that it also strips of punctuation.
     stripped_share: float = 0.05
-    # How many of the teacher's sentences an epoch of the base draws for each pair, at most.
+    # How many of the teachers' sentences an epoch of the base draws for each pair, at most.
     taught_per_pair: int = 40_000
 
     def word_vectors(self) -> tuple[Hashes, Table]:
@@ -71,17 +76,25 @@ class Recipe:
         Random(0).shuffle(sentences)
         return pretrain_vectors(sentences, self.vector_epochs)
 
-    def train_teacher(self, pretrained: Pretrained, checkpoint: Checkpoint) -> Trained:
-        start = fresh_network(self.data.labelled, _LABELS, "base", self.teacher, pretrained)
-        return self._fit_on_all_pairs(start, self.teacher, [], checkpoint)
+    def train_teacher(
+        self, settings: Settings, pretrained: Pretrained, checkpoint: Checkpoint
+    ) -> StoredNetwork:
+        start = fresh_network(self.data.labelled, _LABELS, "base", settings, pretrained)
+        return self._fit_on_all_pairs(start, settings, [], checkpoint)[0]
 
-    def teach(self, teacher: StoredNetwork) -> list[Example]:
-        return self.data.without_withheld(label_with(teacher, self.data.unlabelled))
+    def tune_teacher(
+        self, pair: str, normalizer: Normalizer, teacher: StoredNetwork, seed: int, checkpoint: Checkpoint
+    ) -> StoredNetwork:
+        settings = replace(self.pair, epochs=1, seed=seed)
+        return self._fit_on_pair(teacher, settings, pair, normalizer, [], checkpoint)[0]
+
+    def teach(self, pair: str, teachers: Sequence[StoredNetwork]) -> list[Example]:
+        return self.data.without_withheld(label_with(teachers, of_pair(self.data.unlabelled, pair)))
 
     def train_base(
         self, teacher: StoredNetwork, taught: Sequence[Example], checkpoint: Checkpoint
     ) -> Trained:
-        """The student, which starts with the teacher's tables and first layers."""
+        """The student, which starts with a teacher's tables and first layers."""
         featurizer = replace(teacher.featurizer, architecture=self.base.architecture)
         kept = {name: values for name, values in teacher.weights.items() if name.startswith(_INHERITED)}
         start = StoredNetwork("base", _LABELS, featurizer, kept)
@@ -91,28 +104,39 @@ class Recipe:
         self,
         pair: str,
         normalizer: Normalizer,
-        base: Tagger,
+        base: StoredNetwork,
         taught: Sequence[Example],
         checkpoint: Checkpoint,
     ) -> Trained:
-        data = self.data
-        train, wiki, taught = (of_pair(part, pair) for part in (data.real + data.written, data.wiki, taught))
-        start = inherited_network(base, train, _LABELS, pair, normalizer, self.pair)
-
-        def extras(random: Random) -> list[Example]:
-            # Real posts count twice: the others are full of names, and teach that a rare word is one.
-            drawn = random.sample(taught, min(len(taught), len(train) // 2))
-            drawn += random.sample(wiki, round(self.formal_share * len(wiki)))
-            return of_pair(data.real, pair) + drawn + self._changed(train, self.pair, random)
-
-        # A pair with no real posts is judged on those of the others.
-        held_back = of_pair(data.held_back, pair) or data.held_back
-        return _fit(start, self.pair, train, held_back, extras, checkpoint)
+        return self._fit_on_pair(base, self.pair, pair, normalizer, taught, checkpoint)
 
     def profile_words(self, pair: str) -> Iterator[str]:
         """The text of the pair's language-ID profile: its posts, and some of the native ones romanised."""
         posts = self.data.posts_of(pair)
         return (word for example in posts + self._romanized(posts, Random(0)) for word in example.words)
+
+    def _fit_on_pair(
+        self,
+        earlier: StoredNetwork,
+        settings: Settings,
+        pair: str,
+        normalizer: Normalizer,
+        taught: Sequence[Example],
+        checkpoint: Checkpoint,
+    ) -> Trained:
+        data = self.data
+        train, wiki, taught = (of_pair(part, pair) for part in (data.real + data.written, data.wiki, taught))
+        start = grown_network(earlier, train, pair, normalizer, settings)
+
+        def extras(random: Random) -> list[Example]:
+            # Real posts count twice: the others are full of names, and teach that a rare word is one.
+            drawn = random.sample(taught, min(len(taught), len(train) // 2))
+            drawn += random.sample(wiki, round(self.formal_share * len(wiki)))
+            return of_pair(data.real, pair) + drawn + self._changed(train, settings, random)
+
+        # A pair with no real posts is judged on those of the others.
+        held_back = of_pair(data.held_back, pair) or data.held_back
+        return _fit(start, settings, train, held_back, extras, checkpoint)
 
     def _fit_on_all_pairs(
         self, start: StoredNetwork, settings: Settings, taught: Sequence[Example], checkpoint: Checkpoint

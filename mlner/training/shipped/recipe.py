@@ -45,9 +45,25 @@ _TEACHERS = (
     _TEACHER,
     _TEACHER.changed(seed=1, piece_spellings=2, max_characters=16, encoder_widths=(384, 128)),
 )
-_BASE = replace(_TEACHER, architecture=_NARROW, epochs=4, table_rate=0.08, dropout=0.1, word_dropout=0.12)
+_BASE = replace(
+    _TEACHER,
+    architecture=_NARROW,
+    epochs=4,
+    learning_rate=0.0035,
+    table_rate=0.05,
+    dropout=0.05,
+    word_dropout=0.12,
+)
 _PAIR = replace(
-    _BASE, epochs=2, batch_size=64, learning_rate=0.001, table_rate=0.0, vocabulary_limit=8_000, augment=0.1
+    _BASE,
+    epochs=3,
+    stop_on="loss",
+    batch_size=64,
+    learning_rate=0.001,
+    table_rate=0.0,
+    dropout=0.1,
+    vocabulary_limit=8_000,
+    augment=0.15,
 )
 # The layers that have the same shape in the first teacher and in the student.
 _INHERITED = ("word_table", "character", "encoder_0", "crf")

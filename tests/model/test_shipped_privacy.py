@@ -64,3 +64,8 @@ def test_no_model_has_one_from_the_real_posts_as_a_normal_form_or_a_hash(data):
         listed = set(featurizer.word_entries(forms)) & set(featurizer.words.entries)
         hashed = np.isin(forms.key_hashes, np.concatenate([tables.vector_keys, tables.name_keys]))
         assert len(listed) + hashed.sum() + sum(secret in seen for secret in own) <= CHANCE_MATCHES, name
+
+
+def test_posts_that_were_written_after_real_ones_keep_no_handle():
+    for file, text in files("rendered.jsonl").items():
+        assert set(re.findall(r"@\w+", text, re.ASCII)) <= {"@USER"}, file

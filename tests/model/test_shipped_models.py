@@ -160,7 +160,7 @@ def test_scores_on_the_written_dev_posts():
     assert fmean(scores) >= 80
 
 
-@pytest.mark.parametrize(("kind", "mean", "least"), [("topics", 80, 65), ("posts", 87, 80)])
+@pytest.mark.parametrize(("kind", "mean", "least"), [("topics", 82, 67), ("posts", 88.4, 84)])
 def test_scores_on_the_real_dev_posts(data, kind, mean, least):
     report = mlner.evaluate(sorted(data.glob(f"{kind}/*.dev.jsonl")))
     scores = [score.f1 for score in report.per_file.values()]
@@ -184,4 +184,4 @@ def test_dishes_are_no_names():
 
 
 def test_names_that_no_list_has_are_found_for_every_community():
-    assert min(mlner.audit().recall_by("group").values()) >= 45
+    assert min(mlner.audit().recall_by("group").values()) >= 65

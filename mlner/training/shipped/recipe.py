@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from mlner.model.architecture import Architecture
 from mlner.model.hashing import Hashes
 from mlner.model.network.tables import Pretrained, Table
 from mlner.tags import SHIPPED_LABELS
@@ -15,18 +14,15 @@ from mlner.training.history import History
 from mlner.training.network.starting_point import fresh_network, grown_network
 from mlner.training.network.stored_network import StoredNetwork
 from mlner.training.network.trainer import Extras, Trainer
-from mlner.training.presets import Settings
+from mlner.training.presets import DEFAULT_SHAPE, Settings
 from mlner.training.shipped.stripping import stripped
 from mlner.training.shipped.teacher import label_with
 from mlner.training.shipped.training_data import TrainingData, of_pair
 from mlner_preprocessing import Normalizer
 
 _LABELS = list(SHIPPED_LABELS)
-_WIDE = Architecture(
-    piece_spellings=1, max_characters=12, encoder_widths=(256, 128), word_filters=128, lstm_units=64
-)
-_NARROW = replace(_WIDE, encoder_widths=(256, 64), word_filters=64, lstm_units=32)
-# Neither has a word vocabulary: the hashed table knows whole words, and each pair adds its own.
+_WIDE = replace(DEFAULT_SHAPE, encoder_widths=(256, 128), word_filters=128, lstm_units=64)
+# Only the pairs have word vocabularies. Before them, the hashed table knows whole words.
 _TEACHER = Settings(
     _WIDE,
     epochs=5,
@@ -47,7 +43,7 @@ _TEACHERS = (
 )
 _BASE = replace(
     _TEACHER,
-    architecture=_NARROW,
+    architecture=DEFAULT_SHAPE,
     epochs=4,
     learning_rate=0.0035,
     table_rate=0.05,

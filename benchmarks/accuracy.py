@@ -18,8 +18,8 @@ from mlner.pairs import known_pairs, pair_normalizer
 from mlner.tags import from_bio
 from mlner.training.examples import Example
 from mlner.training.shipped.data_folder import DataFolder
+from mlner.training.shipped.spelling_rules import agreement
 from mlner.training.shipped.training_data import TrainingData, of_pair
-from mlner.training.spelling_rules import agreement
 from mlner_preprocessing import NAME_NORMALIZER
 
 PAIRS = known_pairs()
@@ -145,7 +145,10 @@ def print_shipped_only(data: TrainingData) -> None:
 
     lexicons = {pair: words for pair in PAIRS if (words := data.folder.lexicon(pair, "dev"))}
     figures: dict[str, dict[str, float]] = {}
-    for name, normalizer_of in (("Learnt rules", pair_normalizer), ("Hand rules", lambda _: NAME_NORMALIZER)):
+    for name, normalizer_of in (
+        ("Learnt rules", pair_normalizer),
+        ("Fixed rules", lambda _: NAME_NORMALIZER),
+    ):
         for pair, words in lexicons.items():
             for measure, share in zip(
                 ("joined", "colliding"), agreement(normalizer_of(pair), words), strict=True

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import mlner
 from mlner.pairs import known_pairs, pair_normalizer
 from mlner.training.shipped.data_folder import DataFolder
-from mlner.training.spelling_rules import agreement, learn_rules
+from mlner.training.shipped.spelling_rules import agreement, learn_rules
 from mlner_preprocessing import NAME_NORMALIZER, SOUND_NORMALIZER, Normalizer, romanize
 
 

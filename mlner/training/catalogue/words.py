@@ -12,7 +12,7 @@ from mlner.names.data import HASH_TYPE, word_hash
 from mlner.names.spelling import spelling_of
 from mlner.training.examples import Example
 from mlner.training.privacy import is_personal_word
-from mlner.training.spelling_rules import learn_rules
+from mlner.training.shipped.spelling_rules import learn_rules
 from mlner_preprocessing import SOUND_NORMALIZER, Normalizer
 from mlner_preprocessing.normalizer import Rule
 

@@ -7,7 +7,7 @@ from collections import Counter
 
 from mlner.pairs import SETTINGS_FILE, languages_folder, pair_settings
 from mlner.training.shipped.data_folder import DataFolder
-from mlner.training.spelling_rules import learn_rules
+from mlner.training.shipped.spelling_rules import learn_rules
 from mlner_preprocessing import NAME_NORMALIZER, Normalizer
 
 _COMMON_WORDS = 2000

@@ -13,7 +13,7 @@ from mlner_preprocessing import romanize, script_of
 
 Name = tuple[str, ...]
 
-_SWAP, _ROMANIZE = 0.7, 0.3
+_SWAP, _ROMANIZE, _HANDLE = 0.7, 0.3, 0.9
 _OWN_NAMES_WEIGHT = 2
 _SUFFIX, _DROP_VOWEL, _STRETCH = 0.25, 0.04, 0.03
 # Ways to case a sentence: the share of copies, what is done to a word, and to what share of the words.
@@ -111,7 +111,9 @@ class Augmenter:
     def _another(self, old: list[str], label: str, language: str, random: Random) -> list[str]:
         form = _form(old)
         as_hashtag = self._chat and form == "#" and random.random() < 0.6
-        kind = (label, "latin" if as_hashtag else form)
+        # Real handles are masked, so only ones made of names can show what a handle's letters say.
+        as_handle = form == "@" and random.random() < _HANDLE
+        kind = (label, "latin" if as_hashtag or as_handle else form)
         own = self._lists.get((*kind, language), [])
         lists = own + self._lists.get((*kind, None), [])
         if not lists:
@@ -119,8 +121,8 @@ class Augmenter:
         chosen = random.randrange(len(lists))
         name = list(random.choice(lists[chosen]))
         has_ending = chosen < len(own)
-        if as_hashtag:
-            name = ["#" + "".join(word[0].upper() + word[1:] for word in name if word[0].isalnum())]
+        if as_hashtag or as_handle:
+            name = [form + "".join(word[0].upper() + word[1:] for word in name if word[0].isalnum())]
         elif self._chat and form != "#":
             index = random.randrange(len(name))
             name[index] = _respelt(name[index], random)

@@ -67,3 +67,12 @@ def test_the_shipped_models_never_see_a_held_out_sentence_or_an_audit_name(data)
     ]
     names += ["".join(name) for listed in training.name_lists for name in listed.names]
     assert not set(NAME_NORMALIZER.many(names)) & set(NAME_NORMALIZER.many(builtin_names()))
+
+
+def test_a_labelled_handle_is_swapped_for_one_made_of_a_name_of_its_type():
+    examples = [
+        Example(["@Xq7zt", "bola"], [Span(0, 1, "PER")]),
+        Example(["Virat", "Kohli", "RCB"], [Span(0, 2, "PER"), Span(2, 3, "ORG")]),
+    ]
+    copies = Augmenter(examples).copies(examples[:1], 50, Random(0))
+    assert {copy.words[0].lower() for copy in copies} == {"@xq7zt", "@viratkohli"}

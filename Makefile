@@ -6,7 +6,7 @@ demo: .venv-demo/installed
 	.venv-demo/bin/mlner predict examples/posts.txt --format text
 
 test: .venv/installed
-	.venv/bin/pytest
+	.venv/bin/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed
 	.venv/bin/ruff check .

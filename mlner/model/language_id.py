@@ -1,7 +1,7 @@
 """Language identification: naive Bayes over hashed words and letter trigrams, with one profile a pair."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
@@ -28,6 +28,8 @@ _SMOOTHING = 0.03
 _STEPS_PER_NAT = 8
 # How much a token's script counts. Hashtags are often Latin in a post that is not.
 _SCRIPT_VOTES = {"word": 4, "hashtag": 1}
+# In steps, for a word in another pair's script. A small corpus may show no word of the pair's own.
+_FOREIGN_SCRIPT_COST = 40 * _STEPS_PER_NAT
 _CACHED_WORDS = 131_072
 
 
@@ -51,13 +53,13 @@ def make_profile(words: Iterable[str]) -> bytes:
 
 
 class LanguageIdentifier:
-    def __init__(self, profiles: Mapping[str, bytes], scripts: Collection[str] | None) -> None:
-        """`scripts` are those that the pairs are written in, or None if they may be written in any."""
+    def __init__(self, profiles: Mapping[str, bytes], scripts: Mapping[str, str]) -> None:
+        """`scripts` has each pair's script beside Latin. A pair with an empty one may be written in any."""
         self._pairs = list(profiles)
         self._profiles = np.stack([np.frombuffer(costs, np.uint8) for costs in profiles.values()], axis=1)
-        self._scripts = scripts
+        self._scripts = [scripts[pair] for pair in profiles]
         self._cache = WordCache(self._word_costs, len(profiles) + 1, _CACHED_WORDS)
-        self._vote_of = lru_cache(maxsize=16_384)(self._script_vote)
+        self._script_row = lru_cache(maxsize=16_384)(self._script_costs)
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[str]:
         """The likeliest pair of each, or `und` unless most of its words are in a known script."""
@@ -70,18 +72,22 @@ class LanguageIdentifier:
     def _word_costs(self, words: list[str]) -> Floats:
         """[words, pairs + 1]: each pair's cost, then the vote for or against a known script."""
         # Whole numbers, so that a post's total is exact whatever else is in its batch.
-        costs = np.empty((len(words), len(self._pairs) + 1), dtype=np.float32)
+        rows = b"".join([self._script_row("" if "/" in word else word[:2]) for word in words])
+        costs = np.frombuffer(rows, np.int16).reshape(len(words), -1).astype(np.float32)
         by_feature = self._profiles.take(_features(words).T, axis=0).reshape(len(_FEATURE_WEIGHTS), -1)
-        costs[:, :-1] = (_FEATURE_WEIGHTS @ by_feature).reshape(len(words), -1)
-        costs[:, -1] = [0 if "/" in word else self._vote_of(word[:2]) for word in words]
+        costs[:, :-1] += (_FEATURE_WEIGHTS @ by_feature).reshape(len(words), -1)
         return costs
 
-    def _script_vote(self, beginning: str) -> int:
+    def _script_costs(self, beginning: str) -> bytes:
+        """A word's row as far as its script decides it. Bytes are the quickest to join."""
         script = script_of(beginning)
-        if script == "common" or beginning.startswith("@"):
-            return 0
-        votes = _SCRIPT_VOTES["hashtag" if beginning.startswith("#") else "word"]
-        return votes if self._scripts is None or script in self._scripts else -votes
+        row = np.zeros(len(self._pairs) + 1, np.int16)
+        if script != "common" and not beginning.startswith("@"):
+            is_foreign = [script != "latin" and own not in (script, "") for own in self._scripts]
+            votes = _SCRIPT_VOTES["hashtag" if beginning.startswith("#") else "word"]
+            row[:-1] = _FOREIGN_SCRIPT_COST * np.array(is_foreign)
+            row[-1] = -votes if all(is_foreign) else votes
+        return row.tobytes()
 
 
 def _features(words: list[str]) -> Hashes:

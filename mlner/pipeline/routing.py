@@ -26,12 +26,11 @@ class AutoTagger(Tagger):
         self.folders = list(folders.values())
         self.labels = list(dict.fromkeys(label for item in self.folders for label in item.settings["labels"]))
         self._load = load
-        # A pair that names no script may be written in any.
-        scripts = {"latin", *(pair_settings(pair).get("script", "") for pair in folders)}
         # English comes first, and so takes the ties: posts of hashtags alone.
         pairs = sorted(folders, key=lambda pair: pair != "en")
         self.identify = LanguageIdentifier(
-            {pair: folders[pair].read(PROFILE) for pair in pairs}, None if "" in scripts else scripts
+            {pair: folders[pair].read(PROFILE) for pair in pairs},
+            {pair: pair_settings(pair).get("script", "") for pair in pairs},
         )
 
     @delays_fork

@@ -38,11 +38,11 @@ def test_the_command_counts_undetermined_posts(capsys):
     assert "2 posts in no language that the models know" in err
 
 
-def test_a_pair_that_names_no_script_may_have_any():
-    profiles = {"gu-en": make_profile(GUJARATI.split()), "en": make_profile(["good", "morning"])}
-    sentences = [GUJARATI.split(), ["good"]]
-    assert LanguageIdentifier(profiles, None)(sentences) == ["gu-en", "en"]
-    assert LanguageIdentifier(profiles, {"latin"})(sentences) == ["und", "en"]
+@pytest.mark.parametrize(("script", "language"), [("gujarati", "gu-en"), ("", "gu-en"), ("latin", "und")])
+def test_a_post_goes_to_a_pair_of_its_script_even_if_the_profile_lacks_that_script(script, language):
+    profiles = {"en": make_profile(["good", "morning"]), "gu-en": make_profile(["kem", "chho"])}
+    identify = LanguageIdentifier(profiles, {"en": "latin", "gu-en": script})
+    assert identify([GUJARATI.split(), ["good"]]) == [language, "en"]
 
 
 @pytest.mark.parametrize("line_break", BREAKS)

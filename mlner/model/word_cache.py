@@ -9,8 +9,8 @@ import numpy as np
 
 from mlner.model.decoding import Floats
 
-# Small enough for the encoder's intermediate arrays to stay in the processor's cache.
-_CHUNK = 512
+# Each call has a fixed cost, and this bounds the encoder's intermediate arrays.
+_CHUNK = 2048
 _MAX_KEPT_LENGTH = 64
 
 

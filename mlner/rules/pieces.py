@@ -128,7 +128,7 @@ def _cut(token: str, words: RuleWords) -> tuple[tuple[str, frozenset[str]], ...]
 
 
 _FORMS = _Forms()
-_cut_short = lru_cache(maxsize=_CACHED_TOKENS)(_cut)
+_cut_short = lru_cache(maxsize=32_768)(_cut)
 
 
 def _roles(part: str, token: str, words: RuleWords) -> frozenset[str]:

@@ -114,7 +114,7 @@ def open_graph(graph: bytes) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     # Errors are raised, so they need not be logged as well.
     options.log_severity_level = 4
-    # Each of the ten shipped graphs would keep the memory of its largest batch.
+    # Each of the shipped graphs would keep the memory of its largest batch.
     options.enable_mem_pattern = options.enable_cpu_mem_arena = False
     return onnxruntime.InferenceSession(
         graph, options, providers=["CPUExecutionProvider"], enable_fallback=False

@@ -1,7 +1,7 @@
 """Wide teachers label the unlabelled posts, a narrow base learns from them, and each pair is tuned."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from random import Random
 
 from mlner.model.hashing import Hashes
@@ -71,8 +71,8 @@ Trained = tuple[StoredNetwork, History]
 class Recipe:
     data: TrainingData
     teachers: Sequence[Settings] = _TEACHERS
-    base: Settings = field(default=_BASE)
-    pair: Settings = field(default=_PAIR)
+    base: Settings = _BASE
+    pair: Settings = _PAIR
     vector_epochs: int = 5
     # The share of the Wikipedia sentences and public corpora that an epoch draws.
     formal_share: float = 0.35

@@ -20,6 +20,7 @@ from mlner.files.tables import (
     Header,
     csv_text,
     find_header,
+    has_quoted_cells,
     read_header,
     read_rows,
     split_cells,

@@ -17,6 +17,8 @@ _SEPARATORS = "\t,;|"
 _LINES_SEARCHED = 30
 _MAX_CELL_LENGTH = 1_000_000
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+# Quotation marks with a tab just inside them are two cells, such as the token " and its part of speech.
+_TAB_CELL = re.compile(r'\t("(?!\t)(?:[^"]|"")*+(?<!\t)"(?=\t|\Z)|[^\t]*)')
 # What a spreadsheet would run as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
@@ -121,10 +123,26 @@ def split_cells(line: str, separator: str) -> list[str]:
         with suppress(csv.Error):
             rows = csv.reader([line.strip()], delimiter=separator, skipinitialspace=True, strict=True)
             return [cell.strip() for cell in next(rows)]
-    cells = [cell.strip() for cell in line.split(separator)]
+    cells = map(str.strip, _tab_cells(line) if separator == "\t" else line.split(separator))
     return [
         match[1].replace('""', '"').strip() if (match := _QUOTED.fullmatch(cell)) else cell for cell in cells
     ]
+
+
+def _tab_cells(line: str) -> list[str]:
+    return _TAB_CELL.findall("\t" + line.rstrip("\r\n")) if '"' in line else line.split("\t")
+
+
+def has_quoted_cells(lines: Iterable[str]) -> bool:
+    """Whether a spreadsheet or pandas wrote these tab-separated lines, and so quoted some cells.
+
+    They quote a cell only if it needs that, and leave no quotation mark bare. Other files have no quoting.
+    """
+    cells = [cell for line in lines if '"' in line for cell in _tab_cells(line) if '"' in cell]
+    texts = [match[1] if (match := _QUOTED.fullmatch(cell)) else "" for cell in cells]
+    # A whole post in quotation marks may well have a comma.
+    is_shown = any('"' in text or "\t" in text or " " not in text for text in texts)
+    return is_shown and all(re.search('[",\t]', text) for text in texts)
 
 
 def _short_cells(line: str, file: TextFile, header: Header) -> list[str] | None:

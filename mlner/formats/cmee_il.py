@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mlner.document import Document, Entity
 from mlner.errors import InputError, excerpt
-from mlner.files import LoadedFile
+from mlner.files import LoadedFile, has_quoted_cells
 from mlner.formats.conll import split_tabs
 from mlner.formats.spans.character_spans import covering_words
 from mlner.tags import is_tag
@@ -123,7 +123,8 @@ def _escaped(text: str) -> str:
 
 
 def _rows(file: LoadedFile) -> list[tuple[int, str]]:
-    lines = enumerate(("\t".join(split_tabs(line)) for line in file.lines), 1)
+    quoted = has_quoted_cells(file.lines)
+    lines = enumerate(("\t".join(split_tabs(line, quoted)) for line in file.lines), 1)
     return [(number, line) for number, line in lines if line.strip() and not _HEADER.match(line)]
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from mlner.document import Document
 from mlner.errors import InputError, excerpt
-from mlner.files import DataLog, LoadedFile, split_cells
+from mlner.files import DataLog, LoadedFile, has_quoted_cells, split_cells
 from mlner.formats.tagged_rows import Row, Sentence, tagged_words, to_documents
 from mlner.formats.word_table import is_header
 from mlner.tags import is_prefixed, is_tag
@@ -22,6 +22,7 @@ _CHUNK_TAGS = {"B-NP", "I-NP", "B-VP", "I-VP"}
 @dataclass(frozen=True)
 class _Layout:
     tabs: bool
+    quoted: bool
     width: int
     word: int
     # None in a test file that has only tokens.
@@ -43,7 +44,7 @@ def read_sentences(file: LoadedFile, *, end: str | None = None, needs_tags: bool
             if sentences[-1].rows:
                 sentences.append(Sentence())
         elif bare:
-            cells = _cells(line, layout.tabs)
+            cells = _cells(line, layout.tabs, layout.quoted)
             if _is_comment(bare, cells, layout):
                 if named := ID_COMMENT.match(bare):
                     sentences[-1].id = named[1]
@@ -55,7 +56,16 @@ def read_sentences(file: LoadedFile, *, end: str | None = None, needs_tags: bool
 
 
 def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
-    return "".join(sentence_text(*tagged) for tagged in tagged_words(documents, scheme, log))
+    return "".join(tagged_text(*tagged) for tagged in tagged_words(documents, scheme, log))
+
+
+def tagged_text(document: Document, pairs: Iterable[Sequence[str]], end: str = "") -> str:
+    """A token that looks like a quoted cell is quoted, with its tag, so that it reads back as it is."""
+    rows = (
+        ['"' + cell.replace('"', '""') + '"' for cell in pair] if has_quoted_cells(pair[:1]) else pair
+        for pair in pairs
+    )
+    return sentence_text(document, rows, end)
 
 
 def sentence_text(document: Document, rows: Iterable[Sequence[str]], end: str = "") -> str:
@@ -70,15 +80,15 @@ def sentence_text(document: Document, rows: Iterable[Sequence[str]], end: str = 
     return "\n".join([*lines, end, ""])
 
 
-def split_tabs(line: str) -> list[str]:
-    """Quotation marks are text, unless a spreadsheet has put them around every cell."""
+def split_tabs(line: str, quoted: bool) -> list[str]:
+    """Quotation marks are text, unless the file's cells are `quoted`, or all of this line's are."""
     cells = line.split("\t")
-    return split_cells(line, "\t") if all(cell.strip().startswith('"') for cell in cells) else cells
+    return split_cells(line, "\t") if quoted or all(cell.strip().startswith('"') for cell in cells) else cells
 
 
-def _cells(line: str, tabs: bool) -> list[str]:
+def _cells(line: str, tabs: bool, quoted: bool) -> list[str]:
     if tabs and "\t" in line.rstrip():
-        return [cell.strip() for cell in split_tabs(line.rstrip())]
+        return [cell.strip() for cell in split_tabs(line.rstrip(), quoted)]
     return re.split(r"[ \t]+", line.strip(" \t"))
 
 
@@ -93,7 +103,8 @@ def _find_layout(file: LoadedFile, end: str | None, needs_tags: bool) -> _Layout
     if not lines:
         raise InputError(f"{file.name} has no tokens. Put a token and its tag on each line.")
     tabs = any("\t" in line.rstrip() for line in lines.values())
-    rows = [_cells(line, tabs) for line in lines.values()]
+    quoted = tabs and has_quoted_cells(lines.values())
+    rows = [_cells(line, tabs, quoted) for line in lines.values()]
     widths = Counter(map(len, rows))
     width = max(widths, key=lambda width: (widths[width], width > 1))
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
@@ -105,7 +116,7 @@ def _find_layout(file: LoadedFile, end: str | None, needs_tags: bool) -> _Layout
     word = int(width > (2 if needs_tags else 1) and _counts_tokens(columns[0]))
     tag = _tag_column(file, first_line, columns, word) if 2 * widths[width] >= len(rows) else None
     if tag is None and not needs_tags and (tabs or 2 * widths[1] >= len(rows)):
-        return _Layout(tabs, width if tabs else 1, word, None, frozenset())
+        return _Layout(tabs, quoted, width if tabs else 1, word, None, frozenset())
     if tag is None and width > 1 and all(map(is_tag, columns[0])):
         raise file.error(first_line, "the tags come before the tokens. Add a header line: tag, word.")
     if tag is None:
@@ -119,7 +130,7 @@ def _find_layout(file: LoadedFile, end: str | None, needs_tags: bool) -> _Layout
     tagged = (
         row for row, line in zip(rows, lines.values(), strict=True) if not tabs or "\t" in line.rstrip()
     )
-    return _Layout(tabs, width, word, tag, frozenset(row[tag] for row in tagged if len(row) == width))
+    return _Layout(tabs, quoted, width, word, tag, frozenset(row[tag] for row in tagged if len(row) == width))
 
 
 def _names_sentences(column: Sequence[str]) -> bool:

@@ -22,4 +22,4 @@ def read(file: LoadedFile) -> list[Document]:
 def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
     """The layout has flat tags, whatever `scheme` says."""
     sentences = tagged_words(documents, "flat", log, OUTSIDE)
-    return "".join(conll.sentence_text(document, pairs, SENTENCE_END) for document, pairs in sentences)
+    return "".join(conll.tagged_text(document, pairs, SENTENCE_END) for document, pairs in sentences)

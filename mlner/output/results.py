@@ -86,7 +86,7 @@ def _html_article(post: Document) -> str:
 
 
 def _conll_sentence(post: Document) -> str:
-    from mlner.formats.conll import sentence_text
+    from mlner.formats.conll import tagged_text
 
     comments = [[" ".join(f"# {name} = {value}".split())] for name, value in _about(post)]
-    return sentence_text(post, [*comments, *zip(post.words(), post.tags(), strict=True)])
+    return tagged_text(post, [*comments, *zip(post.words(), post.tags(), strict=True)])

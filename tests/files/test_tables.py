@@ -32,3 +32,10 @@ def test_a_quoted_cell_may_span_lines_but_never_swallows_rows():
     ]
     with pytest.raises(InputError, match="table:2: a quotation mark here is not closed"):
         rows_of('name,label\n",O\n",O\n')
+
+
+def test_a_quoted_cell_may_hold_a_tab():
+    assert rows_of('name\tlabel\n"Tata\tMotors"\tORG\n"\t"\n') == [
+        (2, ["Tata\tMotors", "ORG"]),
+        (3, ['"', '"']),
+    ]

@@ -4,7 +4,7 @@ import warnings
 import pytest
 
 from mlner import DataWarning, Document, InputError
-from mlner.formats.corpus import read_corpus, read_with_repairs
+from mlner.formats.corpus import read_corpus, read_with_repairs, write_corpus
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -170,3 +170,24 @@ def test_published_corpora_read_as_they_are(data, name, sentences, entities):
     with warnings.catch_warnings(action="ignore", category=DataWarning):
         documents = read_corpus(data / name)
     assert (len(documents), sum(len(document.spans()) for document in documents)) == (sentences, entities)
+
+
+@pytest.mark.parametrize(
+    ("cells", "tokens"),
+    [
+        (['""""', '"Navi\tMumbai"'], ['"', "Navi\tMumbai"]),
+        (['","', '"1,000"'], [",", "1,000"]),
+        (['","', '"'], ['","', '"']),
+        (['","', '"Goa"'], ['","', '"Goa"']),
+    ],
+)
+def test_tokens_are_unquoted_only_in_a_file_that_pandas_or_a_spreadsheet_quoted(saved, cells, tokens):
+    (post,) = read_corpus(saved("".join(f"{cell}\tO\n" for cell in ["kal", *cells])))
+    assert post.words() == ["kal", *tokens]
+
+
+@pytest.mark.parametrize("format", ["conll", "iecsil"])
+def test_a_token_that_looks_quoted_reads_back(tmp_path, format):
+    tokens = ["kal", '""""', '"a,b"', '"a, b"']
+    paths = write_corpus([Document.from_tokens(tokens)], tmp_path / "out.txt", format=format)
+    assert read_corpus(paths)[0].words() == tokens

@@ -15,6 +15,17 @@ _COMPACT = re.compile(r"(19\d\d|20\d\d)(\d\d)(\d\d)(\d\d)?(\d\d)?(\d\d)?(?:\.0)?
 _EPOCH = re.compile(r"(9\d{8}|[1-9]\d{9})((?:\d{3}){0,3})(?:\.(\d+))?")
 _YEAR_FIRST = re.compile(r"\A(\d{4})[/.](\d\d)[/.](\d\d)")
 _X_API_V1 = "%a %b %d %H:%M:%S %z %Y"
+# A month's name leaves no doubt about the order: 5 Mar 2024, 05-Mar-24, March 5, 2024 at 3:30 PM.
+_NAMED_MONTH = re.compile(
+    r"(?:(?P<day>\d\d?)[ -](?P<month>[a-z]{3,9})|(?P<month_first>[a-z]{3,9}) (?P<day_second>\d\d?)),?"
+    r"[ -](?P<year>\d{4}|\d\d)(?:(?:,| at| ·)? (?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?"
+    r"\s?(?P<period>[ap]m)?(?P<utc> UTC)?)?",
+    re.IGNORECASE,
+)
+_MONTHS = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
+    "november", "december",
+)  # fmt: skip
 _CLOCK = re.compile(r",?(?<!\s)\s+\D{0,12}\d{1,2}[:.]\d\d.*")
 
 
@@ -76,8 +87,20 @@ def _standard(text: str) -> datetime:
         raise ValueError("a number that is no time of a post")
     if text[:4].isdigit():
         return datetime.fromisoformat(_YEAR_FIRST.sub(r"\1-\2-\3", text).replace(" UTC", "Z"))
+    if named := _NAMED_MONTH.fullmatch(text):
+        return _by_month_name(named)
     if text[3:4] == ",":
         from email.utils import parsedate_to_datetime
 
         return parsedate_to_datetime(text)
     return datetime.strptime(text, _X_API_V1)
+
+
+def _by_month_name(parts: re.Match[str]) -> datetime:
+    name = (parts["month"] or parts["month_first"]).lower()
+    month = [full.startswith(name) for full in _MONTHS].index(True) + 1
+    year, hour, minute, second = (int(parts[part] or 0) for part in ("year", "hour", "minute", "second"))
+    if parts["period"]:
+        hour = hour % 12 + 12 * (parts["period"].lower() == "pm")
+    day, zone = int(parts["day"] or parts["day_second"]), UTC if parts["utc"] else None
+    return datetime(year if year > 99 else 2000 + year, month, day, hour, minute, second, tzinfo=zone)

@@ -1,4 +1,5 @@
 import json
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -255,3 +256,9 @@ def test_meta_s_encoding_is_repaired_without_meta_s_keys(export):
 def test_a_tweet_with_an_empty_full_text_is_an_empty_post(export):
     result = export({"statuses": [{"id_str": "1", "full_text": ""}], "search_metadata": {}})
     assert (result.texts, result.errors) == ([""], [])
+
+
+def test_meta_s_encoding_is_repaired_after_its_accents_were_decomposed(export):
+    texts = [unicodedata.normalize("NFD", "पुणे 😀".encode().decode("latin-1")), "cafe\u0301 \u095b"]
+    messages = [{"sender_name": "Asha", "timestamp_ms": 1709632800000, "content": text} for text in texts]
+    assert export(messages).texts == ["पुणे 😀", texts[1]]

@@ -139,10 +139,36 @@ def test_an_interrupted_workbook_leaves_the_old_one(cli, tagger):
 
 
 @pytest.mark.filterwarnings("always::mlner.DataWarning")
-def test_a_post_too_long_for_a_cell_is_cut_with_a_warning_and_the_rest_are_written(cli):
-    result = cli("predict", "--text", "Goa", "--text", "a" + "😀" * 20_000, "--text", "Diu", "-o", "out.xlsx")
-    assert result.status == 0 and "Cut 1 cell to the 32,767" in result.err and "row 3" in result.err
-    assert [post.text for post in mlner.read_posts("out.xlsx")] == ["Goa", "a" + "😀" * 16_382 + "…", "Diu"]
+def test_a_post_too_long_for_a_cell_is_whole_in_a_sheet_of_its_own(cli):
+    long = "a" + "😀" * 40_000
+    result = cli("predict", "--text", "Goa", "--text", long, "--text", "Diu", "-o", "out.xlsx")
+    assert (
+        result.status == 0 and "'Long cells 1' has the whole of 1 longer one, first Sheet1!B3" in result.err
+    )
+    book = openpyxl.load_workbook("out.xlsx")
+    assert [cell.value for cell in book["Sheet1"]["B"]] == ["text", "Goa", "a" + "😀" * 16_382 + "…", "Diu"]
+    _, *parts = book["Long cells 1"].values
+    assert {place for place, _ in parts} == {"Sheet1!B3"} and "".join(part for _, part in parts) == long
+
+
+def test_a_full_sheet_goes_on_in_another(cli, monkeypatch):
+    monkeypatch.setattr("mlner.output.workbook._MAX_ROWS", 3)
+    Path("in.txt").write_text("a\nb\nc\nd\ne\n")
+    assert cli("predict", "in.txt", "-o", "out.xlsx").status == 0
+    assert openpyxl.load_workbook("out.xlsx").sheetnames == ["Sheet1", "Sheet2", "Sheet3"]
+    assert [post.text for post in mlner.read_posts("out.xlsx")] == list("abcde")
+
+
+@pytest.mark.parametrize(
+    ("id", "time", "text"),
+    [
+        (1765000000000000001, "2024-03-05 18:32:46+05:30", "J&K\nGoa"),
+        (1765000000000000001, "2021-03-05 18:32:46", "J&amp;K\\nGoa"),
+        (7, "2010-11-04 01:42:54", "J&amp;K\\nGoa"),
+    ],
+)
+def test_a_table_of_tweets_that_was_saved_again_is_known_by_its_ids(export, id, time, text):
+    assert export(f"id,created_at,text\n{id},{time},J&amp;K\\nGoa\n").texts == [text]
 
 
 @pytest.mark.parametrize("suffix", ["xls", "xlsb", "ods"])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import Any
+from unicodedata import normalize
 
 from mlner.files import Record, look_up, objects_in
 from mlner.sources.post_dates import time_field
@@ -114,7 +115,11 @@ def _repaired(value: Any) -> Any:
         return {name: _repaired(item) for name, item in value.items()}
     if isinstance(value, list):
         return [_repaired(item) for item in value]
-    return _BYTES.sub(_decoded, value) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    # A tool that decomposes accents splits some of these characters in two.
+    composed = normalize("NFC", value)
+    return _BYTES.sub(_decoded, composed if _SURE_BYTES.search(composed) else value)
 
 
 def _decoded(run: re.Match[str]) -> str:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timezone
 from typing import Any
 
 from mlner.files import Record, look_up, objects_in
-from mlner.sources.post_dates import time_field
+from mlner.sources.post_dates import parse_time, time_field
 from mlner.sources.post_fields import NO_TEXT, TIME_FIELD, Found
 
 NAME = "telegram"
@@ -55,7 +55,7 @@ def _post(message: Record, chat: Record) -> Found:
 def _time(message: Record) -> dict[str, Any]:
     """`date` is the exporting computer's local time. With `date_unixtime`, it gives that zone too."""
     with suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
-        local = datetime.fromisoformat(message["date"]).replace(tzinfo=UTC)
+        local = parse_time(message["date"]).replace(tzinfo=UTC)
         offset = local - datetime.fromtimestamp(int(message["date_unixtime"]), UTC)
         return {TIME_FIELD: local.replace(tzinfo=timezone(offset)).isoformat()}
     return time_field(message.get("date"))

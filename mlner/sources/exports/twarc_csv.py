@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from mlner.files import Record, matching, value_of
+from mlner.files import Record, as_id, matching, value_of
 from mlner.sources.exports.x_api import WITHHELD, is_notice
+from mlner.sources.post_dates import parse_time
 from mlner.sources.post_fields import ID_NAMES, Found, text_names, unescape
 
 NAME = "twarc-csv"
@@ -21,6 +22,9 @@ _FLATTENED = ("__twarc.", "referenced_tweets.", "public_metrics.", "author.publi
 # What twarc-csv leaves in a text, and a plain table rarely has.
 ESCAPE = re.compile(r"\\n|&(?:amp|lt|gt);")
 _X_TIME = re.compile(r'"?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.000Z"?')
+# A tweet's id holds its time: the milliseconds since this one, above 22 other bits.
+_X_EPOCH_MS, _X_ID_SHIFT = 1_288_834_974_657, 22
+_DAY_MS = 86_400_000
 
 
 def recognises(row: Record) -> bool:
@@ -29,11 +33,20 @@ def recognises(row: Record) -> bool:
 
 
 def is_first_row(row: Record) -> bool:
-    """Whether a table is twarc-csv's. Cut down to a few columns, it may still have X's form of time."""
+    """Whether a table is twarc-csv's. Cut down to a few columns, it may still have X's ids or times."""
     is_flattened = any(name.lower().startswith(_FLATTENED) for name in row)
     has_ids = len(matching(row, ("conversation_id", "author_id"))) > 1
     has_x_time = _X_TIME.fullmatch(str(value_of(row, "created_at"))) is not None
-    return recognises(row) and (is_flattened or has_ids or has_x_time)
+    return recognises(row) and (is_flattened or has_ids or has_x_time or _has_id_of_its_day(row))
+
+
+def _has_id_of_its_day(row: Record) -> bool:
+    """Saved again from pandas or a spreadsheet, a time has another form, and may be in another zone."""
+    with suppress(ValueError, OverflowError, OSError):
+        issued = (int(as_id(value_of(row, *ID_NAMES)) or "") >> _X_ID_SHIFT) + _X_EPOCH_MS
+        written = 1000 * parse_time(value_of(row, "created_at")).timestamp()
+        return issued > _X_EPOCH_MS and abs(issued - written) < _DAY_MS
+    return False
 
 
 def posts(row: Record) -> Iterator[Found]:

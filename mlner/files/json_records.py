@@ -14,6 +14,7 @@ from mlner.files.text_file import MAX_RECORD_LENGTH, LoadedFile, TextFile
 _decode = json.JSONDecoder(parse_constant=lambda _: None, strict=False).raw_decode
 as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 _CUT_OFF = "the JSON array is cut off here. Copy the file again."
+_LINES_AHEAD = 100
 _PADDING = " \t\r\n\ufeff"
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
 _TOKEN = re.compile(r'"[^"\\\n]*(?:\\.[^"\\\n]*)*(?P<end>"|\\?\Z)?|[{}\[\],]')
@@ -72,7 +73,7 @@ def _by_line(file: TextFile) -> Iterator[tuple[int, Any]]:
     """A broken line cannot take the next one with it."""
     in_array = False
     for line in file:
-        rest = line.strip(_PADDING)
+        rest = line.strip(_PADDING).lstrip(", \t" if in_array else "")
         try:
             while rest:
                 if rest == "[" or (in_array and rest == "]"):
@@ -90,13 +91,46 @@ def _by_line(file: TextFile) -> Iterator[tuple[int, Any]]:
                     yield file.line, item
                 rest = rest.lstrip(", \t")
         except InputError as error:
+            if _goes_on(rest, file):
+                file.unread([f"{rest}\n"])
+                yield from _by_brackets(file, open_arrays=int(in_array))
+                return
             file.reject(file.line, f"{error}. Fix or remove the record.")
     if in_array:
         file.reject(file.line, _CUT_OFF)
 
 
-def _by_brackets(file: TextFile) -> Iterator[tuple[int, Any]]:
-    text, at, line, open_arrays = "", 0, file.line + 1, 0
+def _goes_on(start: str, file: TextFile) -> bool:
+    """Whether the next lines carry on a value. After a record that was cut short, two more are not JSON."""
+    text, lines, filled = start, [], 0
+    try:
+        while _is_unfinished(text):
+            if filled == 2:
+                return True
+            lines.append(file.read_line())
+            if not lines[-1] or len(lines) > _LINES_AHEAD:
+                return False
+            text, filled = f"{text}\n{lines[-1]}", filled + (not lines[-1].isspace())
+        return filled > 0
+    except (ValueError, RecursionError):
+        return False
+    finally:
+        file.unread(list(filter(None, lines)))
+
+
+def _is_unfinished(text: str) -> bool:
+    """Raises ValueError if no more text could make it valid."""
+    try:
+        _decode(text)
+    except json.JSONDecodeError as error:
+        if text[error.pos :].strip() or not text.startswith(("{", "[")):
+            raise
+        return True
+    return False
+
+
+def _by_brackets(file: TextFile, open_arrays: int = 0) -> Iterator[tuple[int, Any]]:
+    text, at, line = "", 0, file.line + 1
     while True:
         between = _BETWEEN_VALUES.match(text, at)[0]  # type: ignore[index]
         at += len(between)

@@ -8,17 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from mlner.document import Document, label_counts
-from mlner.errors import InputError, choose, option
+from mlner.errors import InputError, choose, excerpt, option
 from mlner.files import (
     PARQUET,
+    ZIP,
+    BinaryFile,
     DataLog,
     FilePath,
     LoadedFile,
     ParquetTable,
     Repair,
     check_output,
+    library_errors,
     load,
+    load_text,
     open_binary,
+    open_zip,
     write_file,
 )
 from mlner.formats import cmee_il, datasets, in_memory
@@ -58,7 +63,7 @@ def read_with_repairs(
             documents.append(item)
             continue
         if in_memory.is_record(item):
-            found = in_memory.read(item, log, names)
+            found = in_memory.read(item, log, names, format)
             documents += found
             from_files += found
             continue
@@ -98,7 +103,30 @@ def _load(item: object, log: DataLog) -> LoadedFile:
     with open_binary(item) as binary:
         if binary.container == PARQUET:
             return datasets.from_parquet(ParquetTable(binary.content, binary.name), log)
-        return load(binary, log)
+        return _only_member(binary, log) if binary.container == ZIP else load(binary, log)
+
+
+def _only_member(binary: BinaryFile, log: DataLog) -> LoadedFile:
+    """It goes by the archive's name, which keeps the archive from being overwritten."""
+    with open_zip(binary.content, binary.name) as archive:
+        # macOS adds hidden files to an archive.
+        members = [
+            item
+            for item in archive.infolist()
+            if item.file_size and not Path(item.filename).name.startswith(".")
+        ]
+        if not members:
+            raise InputError(f"{binary.name} is empty. Give a file of labelled posts.")
+        if len(members) > 1:
+            names = excerpt(", ".join(item.filename for item in members))
+            raise InputError(
+                f"{binary.name} holds {len(members)} files: {names}. "
+                "doccano exports one for each user, and their labels for a post may differ. "
+                "Unpack it, and name the files to read."
+            )
+        with library_errors(binary.name, "a zip archive"):
+            content = archive.open(members[0])
+        return load_text(binary.name, log, content=content)
 
 
 def write_corpus(

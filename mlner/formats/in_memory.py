@@ -5,10 +5,10 @@ from typing import Any
 
 from mlner.document import Document
 from mlner.errors import InputError, excerpt
-from mlner.files import DataLog, LoadedFile, Record, json_lines, value_of
+from mlner.files import DataLog, LoadedFile, Record, json_lines, objects_in, value_of
 from mlner.formats import token_lines
 from mlner.formats.datasets import is_dataset
-from mlner.formats.spans import span_lines
+from mlner.formats.recognition import JSON_FORMATS, ONE_FILE_FORMATS, recognise
 
 # Messages name a record as `records:3`, counted from 1.
 _NAME = "records"
@@ -48,12 +48,16 @@ def records_in(source: Any) -> list[Record]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def read(items: Iterable[Any], log: DataLog, tag_names: Sequence[str] | None) -> list[Document]:
+def read(
+    items: Iterable[Any], log: DataLog, tag_names: Sequence[str] | None, format: str | None
+) -> list[Document]:
     """Records are read as the lines of a JSON Lines file are, with the same repairs and errors."""
     records = [_record(item, number) for number, item in enumerate(items, 1)]
     file = LoadedFile(_NAME, json_lines(records), log)
     file.tag_names = tag_names
-    return token_lines.read(file) if token_lines.recognises(records[0]) else span_lines.read(file)
+    reader = ONE_FILE_FORMATS[format if format in JSON_FORMATS else recognise(file)]
+    documents: list[Document] = reader.read(file)
+    return documents
 
 
 def from_tags(
@@ -87,6 +91,8 @@ def _record(item: Any, number: int) -> Record:
             return {**annotations, "text": text}
         case [list() as tokens, list() as tags]:
             return {"tokens": tokens, "tags": tags}
+        case [{"text": _}, *_] as sentence if sentence == objects_in(sentence):
+            return token_lines.from_stanza(sentence)
     raise InputError(f"{_NAME}:{number}: {excerpt(str(item))} is no labelled post. Give {_SHAPES}.")
 
 

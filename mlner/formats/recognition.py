@@ -20,8 +20,9 @@ ONE_FILE_FORMATS = {
     "label-studio": label_studio,
     "doccano": doccano,
 }
+JSON_FORMATS = ("jsonl", "tokens", "label-studio", "doccano")
 FORMATS = (*ONE_FILE_FORMATS, CMEE_IL)
-_JSON_START = re.compile(r"""\s*(?:\[\s*)?\{\s*(?:["'][^\n]*:|\})|\s*\[\s*\]\s*\Z""")
+_JSON_START = re.compile(r"""\s*(?:\[\s*){0,2}\{\s*(?:["'][^\n]*:|\})|\s*\[\s*\]\s*\Z""")
 _JSON_LINE = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 _BY_SUFFIX = {
     **dict.fromkeys((".conll", ".tsv", ".txt", ".bio", ".iob"), "conll"),
@@ -44,9 +45,12 @@ def recognise(file: LoadedFile) -> str:
         _, first = next(json_objects(file), (0, {}))
         if label_studio.recognises(first):
             return "label-studio"
-        if token_lines.recognises(first):
+        if token_lines.recognises(first) or token_lines.is_stanza(file):
             return "tokens"
+        doccano.check_whose_spans(file)
         return "doccano" if doccano.counts_utf16(file) else "jsonl"
+    if label_studio.is_table(file):
+        raise InputError(f"{file.name} is Label Studio's CSV or TSV export. Export the project as JSON.")
     if conllu.recognises(file):
         return "conllu"
     if iecsil.recognises(file):

@@ -1,23 +1,63 @@
 """JSON Lines of tokens and tags."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from mlner.document import Document
-from mlner.errors import command_flags, excerpt, option
-from mlner.files import DataLog, LoadedFile, Record, as_id, json_lines, json_objects, matching, value_of
+from mlner.errors import InputError, command_flags, excerpt, option
+from mlner.files import (
+    DataLog,
+    LoadedFile,
+    Record,
+    as_id,
+    json_lines,
+    json_objects,
+    leading_value,
+    matching,
+    objects_in,
+    value_of,
+)
+from mlner.formats.spans.character_spans import is_span_list
+from mlner.formats.spans.span_lines import text_of
 from mlner.formats.tagged_rows import Row, Sentence, tagged_words, to_documents
 
 _TOKEN_KEYS = ("tokens", "words")
 TAG_KEYS = ("ner_tags", "ner", "tags", "labels", "ner_tag", "label")
+_STANZA_START = re.compile(r'\s*\[\s*\[\s*\{\s*"')
 
 
 def recognises(record: Record) -> bool:
-    has_spans = matching(record, ["text"]) and matching(record, ["entities", "spans"])
+    has_spans = bool(matching(record, ["text"]) and matching(record, ["entities", "spans"]))
+    label = value_of(record, "label", "labels", "ents")
+    if text_of(record) and is_span_list(label):
+        # An empty list says "no entities" in doccano's export, or if there are no tags beside it.
+        has_spans = has_spans or bool(label) or "Comments" in record or not value_of(record, *TAG_KEYS)
     return bool(matching(record, _TOKEN_KEYS)) and not has_spans
 
 
+def is_stanza(file: LoadedFile) -> bool:
+    return bool(_STANZA_START.match(file.text))
+
+
+def from_stanza(sentence: Sequence[Record]) -> Record:
+    """The tag is on a multiword token, whose id is a range, and not on the words that follow it."""
+    tokens, last_word = [], 0
+    for token in sentence:
+        match token.get("id"):
+            case [int(), int() as last]:
+                last_word = last
+            case int() as number if number <= last_word and last_word:
+                continue
+        tokens.append(token)
+    return {
+        "tokens": [token.get("text") for token in tokens],
+        "tags": [token.get("ner", "") for token in tokens],
+    }
+
+
 def read(file: LoadedFile) -> list[Document]:
-    return to_documents([_sentence(record, file, line) for line, record in json_objects(file)], file)
+    records = _stanza_records(file) if is_stanza(file) else json_objects(file)
+    return to_documents([_sentence(record, file, line) for line, record in records], file)
 
 
 def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
@@ -47,6 +87,22 @@ def named_tags(tags: Sequence[object], file: LoadedFile, line: int) -> list[str]
         else:
             raise file.error(line, f"the tag {index} has no name: there are {len(names)}, numbered from 0.")
     return named
+
+
+def _stanza_records(file: LoadedFile) -> Iterator[tuple[int, Record]]:
+    """A sentence's number stands for its line."""
+    try:
+        sentences, rest = leading_value(file.text.strip())
+    except InputError as error:
+        raise file.error(1, f"{error}. Fix it, or export the file again.") from None
+    if rest:
+        raise file.error(1, "more follows Stanza's list of sentences. Give each document a file of its own.")
+    for number, sentence in enumerate(sentences, 1):
+        if sentence != [token for token in objects_in(sentence) if "text" in token]:
+            raise file.error(
+                number, 'a list of lists is read as Stanza\'s. Give each token "text" and "ner".'
+            )
+        yield number, from_stanza(sentence)
 
 
 def _sentence(record: Record, file: LoadedFile, line: int) -> Sentence:

@@ -23,6 +23,21 @@ def offsets_of(span: Any) -> tuple[int | None, int | None]:
     return _whole_number(start), _whole_number(end)
 
 
+def is_span_list(value: object) -> bool:
+    """An empty list counts."""
+    return isinstance(value, list) and all(None not in offsets_of(span) for span in value)
+
+
+def quotes(span: Any, text: str) -> bool:
+    """Whether the span's own text is at its offsets in `text`, as code points or UTF-16 units."""
+    stated, (start, end) = value_of(_span_fields(span), "text"), offsets_of(span)
+    if not isinstance(stated, str) or start is None or end is None:
+        return False
+    return _same(text[start:end], stated) or _same(
+        text[from_utf16(text, start) : from_utf16(text, end)], stated
+    )
+
+
 def _span_fields(span: Any) -> dict[str, Any]:
     if isinstance(span, list):
         return dict(zip(("start", "end", "label"), span, strict=False))
@@ -47,12 +62,11 @@ def read_entity(span: Any, text: str, file: LoadedFile, line: int, *, in_utf16: 
     if in_utf16 and not isinstance(stated, str):
         start, end = from_utf16(text, start), from_utf16(text, end)
     if isinstance(stated, str) and not _same(text[start:end], stated):
-        moved = from_utf16(text, start), from_utf16(text, end)
-        if not _same(text[moved[0] : moved[1]], stated):
+        if not quotes(span, text):
             covered = excerpt(text[start:end])
             raise file.error(line, f"{name} covers {covered}, but its text is {excerpt(stated)}. {_REMEDY}")
         file.note("span counted in UTF-16 units, moved to code points", line, stated)
-        start, end = moved
+        start, end = from_utf16(text, start), from_utf16(text, end)
     if not 0 <= start < end <= len(text):
         raise file.error(line, f"{name} is empty or outside the text of {len(text)} characters. {_REMEDY}")
     score = value_of(fields, "score")

@@ -15,11 +15,29 @@ _LAST_SINGLE_UNIT = "\uffff"
 _MAY_HOLD_EMOJI = re.compile(r"[^\x00-\uffff]|\\u[dD]")
 
 
+def check_whose_spans(file: LoadedFile) -> None:
+    """Refuse a record that may be corrected predictions, or predictions on labelled posts."""
+    for line, record in json_objects(file):
+        may_be_export = "Comments" in record or type(record.get("id")) is int
+        rivals = span_lines.rival_keys(record) if may_be_export else []
+        if rivals and not span_lines.from_doccano(record, file):
+            raise file.error(
+                line,
+                f'the record has spans under both "{rivals[0]}" and doccano\'s "label". Say which to read: '
+                f'mlner convert --from doccano for "label", or --from jsonl for "{rivals[0]}". '
+                "In read_corpus, that is format=.",
+            )
+
+
 def counts_utf16(file: LoadedFile) -> bool:
     """Whether the file is doccano's, and has spans that are whole words only when read as UTF-16 units."""
     if not _MAY_HOLD_EMOJI.search(file.text):
         return False
-    readings = [(line, record, _readings(record)) for line, record in json_objects(file)]
+    readings = [
+        (line, record, _readings(record))
+        for line, record in json_objects(file)
+        if span_lines.from_doccano(record, file) or not span_lines.rival_keys(record)
+    ]
     shown = {found[0] for _, _, found in readings if len(found) == 1}
     if len(shown) != 1:
         for line, record, found in readings:
@@ -43,7 +61,7 @@ def read(file: LoadedFile) -> list[Document]:
             file.note(
                 "record counted in UTF-16 units, moved to code points", line, span_lines.text_of(record)
             )
-        documents.append(span_lines.read_record(record, file, line, in_utf16=in_utf16))
+        documents.append(span_lines.read_record(record, file, line, in_utf16=in_utf16, corrected=True))
     return documents
 
 
@@ -82,7 +100,7 @@ def _readings(record: Record) -> list[str]:
 
 def _doccano_spans(record: Record) -> Iterable[tuple[int, int]]:
     """doccano writes `"label": [[0, 3, "LOC"]]`, or `entities` with `start_offset` and `end_offset`."""
-    for key in span_lines.SPAN_KEYS:
+    for key in ["label"] if span_lines.rival_keys(record) else span_lines.SPAN_KEYS:
         spans: Any = value_of(record, key)
         for span in spans if isinstance(spans, list) else ():
             is_triple = isinstance(span, list) and key.startswith("label")

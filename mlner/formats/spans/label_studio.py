@@ -1,5 +1,6 @@
 """Label Studio JSON: tasks with predictions to import, and its export of the corrected ones."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,25 +17,35 @@ from mlner.files import (
     objects_in,
     value_of,
 )
-from mlner.formats.spans.character_spans import read_entity, with_fitted_spans
+from mlner.formats.spans.character_spans import quotes, read_entity, with_fitted_spans
 from mlner.formats.spans.span_lines import other_fields, set_metadata
 
 # Key in Document.fields: the probability that every word of the post has the right tag.
 POST_SCORE = "prediction_score"
+# Where a task has its spans, best first. Before release 1.0, annotations were called completions.
+_SOURCES = ("annotations", "completions", "predictions")
+_LABEL_KEYS = ("labels", "hypertextlabels", "paragraphlabels", "taxonomy")
 # What JSON-MIN adds to a task's data.
 _BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "was_cancelled")
 
 
 def recognises(record: Record) -> bool:
-    if "annotation_id" in record and "entities" not in record:
+    # Beside `entities`, the id tells an export from `predict --keep-all`, which writes it as a string.
+    is_export = "lead_time" in record and type(record.get("id")) is int
+    if "annotation_id" in record and (is_export or "entities" not in record):
         return True
-    return isinstance(record.get("data"), dict) and ("annotations" in record or "predictions" in record)
+    return isinstance(record.get("data"), dict) and bool(record.keys() & {*_SOURCES})
+
+
+def is_table(file: LoadedFile) -> bool:
+    return "annotation_id" in file.lines[0] and "lead_time" in file.lines[0]
 
 
 def read(file: LoadedFile) -> list[Document]:
     """Predictions are read only from a file with no annotations, so they never pass for corrections."""
     tasks = _whole_tasks(list(json_objects(file)))
-    source = "annotations" if any(task.get("annotations") for _, task in tasks) else "predictions"
+    source = next((key for key in _SOURCES if any(task.get(key) for _, task in tasks)), "predictions")
+    fields = _quoted_fields([task for _, task in tasks], source)
     documents: list[Document] = []
     for number, (line, task) in enumerate(tasks, 1):
         name = f"task {task.get('id', number)}"
@@ -46,7 +57,7 @@ def read(file: LoadedFile) -> list[Document]:
             file.note(f"task with several {source}, of which the latest was read", line, name)
         latest = max(reversed(attempts), key=lambda attempt: str(attempt.get("updated_at") or ""))
         try:
-            documents.append(_document(task, objects_in(latest.get("result")), file, line))
+            documents.append(_document(task, objects_in(latest.get("result")), fields, file, line))
         except InputError as error:
             # An export is one long line, so the line alone does not find the task.
             raise InputError(f"{error} This is in {name}.") from None
@@ -65,7 +76,7 @@ def _whole_tasks(records: list[tuple[int, Record]]) -> list[tuple[int, Record]]:
         return records
     tasks: dict[object, tuple[int, Any]] = {}
     for number, (line, record) in enumerate(records):
-        spans = {key: value for key, value in record.items() if _holds_spans(value)}
+        spans = {key: value for key, value in record.items() if _holds_spans(value, record)}
         data = {key: value for key, value in record.items() if key not in _BOOKKEEPING and key not in spans}
         identity = (as_id(record.get("id")) or number, str(data.get("text")))
         _, task = tasks.setdefault(
@@ -78,18 +89,56 @@ def _whole_tasks(records: list[tuple[int, Record]]) -> list[tuple[int, Record]]:
     return list(tasks.values())
 
 
-def _holds_spans(value: object) -> bool:
-    return value == [] or any(matching(item, ("start", "end", "labels")) for item in objects_in(value))
+def _holds_spans(value: object, record: Record) -> bool:
+    # In a whole export, offsets with no labels are the task's own data, such as hashtags or predictions.
+    marks = _LABEL_KEYS if "lead_time" in record else ("start", "end", "labels")
+    return value == [] or any(matching(item, marks) for item in objects_in(value))
 
 
-def _document(task: Record, results: Sequence[Record], file: LoadedFile, line: int) -> Document:
-    data = task["data"] if isinstance(task.get("data"), dict) else {}
-    strings = [
-        value for value in data.values() if isinstance(value, str) and value != as_id(value_of(data, "id"))
+def _data(task: Record) -> Record:
+    return task["data"] if isinstance(task.get("data"), dict) else {}
+
+
+def _quoted_fields(tasks: Sequence[Record], source: str) -> list[str]:
+    """The fields in which most spans find their own text. An export does not say which was shown."""
+    counts = Counter(
+        key
+        for task in tasks
+        for attempt in objects_in(task.get(source))
+        for result in objects_in(attempt.get("result"))
+        for key, value in _data(task).items()
+        if isinstance(value, str) and quotes(result.get("value"), value)
+    )
+    most = max(counts.values(), default=0)
+    return [key for key, count in counts.items() if count == most]
+
+
+def _text(data: Record, fields: Sequence[str], file: LoadedFile, line: int) -> str:
+    strings = {key: value for key, value in data.items() if isinstance(value, str)}
+    keys = [key for key in fields if key in strings] or [
+        key
+        for key in strings
+        if key == "text" or ("text" not in data and data[key] != as_id(value_of(data, "id")))
     ]
-    text = strings[0] if len(strings) == 1 and "text" not in data else value_of(data, "text")
-    if not isinstance(text, str):
-        raise file.error(line, 'the task has no "text" in its "data". Name the labelled field "text".')
+    keys = matching(keys, ["text"]) or keys
+    if len({strings[key] for key in keys}) != 1:
+        cause = (
+            f"its spans do not show which of {', '.join(keys)} was labelled" if keys else "no other string"
+        )
+        raise file.error(
+            line,
+            f'the task has no labelled "text" in its "data", and {cause}. Name the labelled field "text".',
+        )
+    if strings.get("text", strings[keys[0]]) != strings[keys[0]]:
+        file.note('task labelled on another field than "text", which was left out', line, keys[0])
+    return strings[keys[0]]
+
+
+def _document(
+    task: Record, results: Sequence[Record], fields: Sequence[str], file: LoadedFile, line: int
+) -> Document:
+    data = _data(task)
+    text = _text(data, fields, file, line)
     entities = []
     for result in results:
         if str(result.get("type", "labels")).lower() == "labels":

@@ -30,7 +30,28 @@ def text_of(record: Record) -> Any:
     return value_of(record, "text", "data")
 
 
-def read_record(record: Record, file: LoadedFile, line: int, *, in_utf16: bool = False) -> Document:
+def rival_keys(record: Record) -> list[str]:
+    """The other keys for spans in a record that has doccano's `label`. It exports all that was imported."""
+    label = record.get("label")
+    # A project with relations exports its spans as `entities`.
+    if not isinstance(label, list) or "relations" in record or not all(map(_is_triple, label)):
+        return []
+    return [key for key in matching(record, SPAN_KEYS) if key != "label"]
+
+
+def from_doccano(record: Record, file: LoadedFile) -> bool:
+    # `predict --keep-all` carries `Comments` too, but its id is a string, written after a space.
+    return "Comments" in record and (not isinstance(record.get("id"), str) or file.text.startswith('{"id":"'))
+
+
+def _is_triple(span: object) -> bool:
+    return isinstance(span, list) and len(span) == 3
+
+
+def read_record(
+    record: Record, file: LoadedFile, line: int, *, in_utf16: bool = False, corrected: bool = False
+) -> Document:
+    """`corrected` says that the record is doccano's, whether or not it shows it."""
     text = text_of(record)
     if not isinstance(text, str):
         raise file.error(
@@ -39,6 +60,14 @@ def read_record(record: Record, file: LoadedFile, line: int, *, in_utf16: bool =
             'Give "text" and "entities", or "tokens" and "tags".',
         )
     key = next(iter(matching(record, SPAN_KEYS)), None)
+    if rivals := rival_keys(record):
+        key = "label" if corrected or from_doccano(record, file) else key
+        if key == "label" or record["label"] or "Comments" in record:
+            file.note(f'record with two lists of spans, read from "{key}"', line)
+            # Carried on, the other list would compete again in a converted file.
+            record = {
+                name: value for name, value in record.items() if name == key or name not in (*rivals, "label")
+            }
     spans = None if key is None else record[key]
     if spans is None and key is not None:
         file.note("record whose entities are null, read as having none", line)

@@ -1,7 +1,7 @@
-"""Which members of an export's zip archive hold its posts. The others are never opened."""
+"""Which members of an export's zip archive hold its posts. Only those with a fitting name are opened."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -10,8 +10,11 @@ from mlner.files import BinaryFile, DataLog, FilePath, as_text, library_errors, 
 from mlner.sources.exports import meta, whatsapp, x_archive
 
 _TELEGRAM_FILE = re.compile(r"(?:.*/)?result\.json")
-# The first that matches counts. Meta's private messages are read only from an export of nothing else.
-_EXPORTS = (x_archive.TWEET_FILES, whatsapp.CHAT_FILES, _TELEGRAM_FILE, meta.POST_FILES, meta.MESSAGE_FILES)
+_TELEGRAM_START = re.compile(r'"(?:about|personal_information|chats|left_chats|messages)":')
+_TAKEOUT_FILE = re.compile(
+    r"(?:.*/)?Takeout/[^/]+/(?:comments/comments(?:\(\d+\))?|live chats/live chats[^/]*)\.csv"
+)
+_START_BYTES = 16384
 _NOT_CONTENT = re.compile(r"__MACOSX/.*|.*/|(?:.*/)?\.[^/]*")
 _TEXT_FILE = re.compile(r"[^/]*\.txt")
 _ATTACHMENT = re.compile(r"[A-Z]{3}-\d{8}-WA\d+\..*")
@@ -27,8 +30,17 @@ def files_with_posts(
             with library_errors(binary.name, "a zip archive"):
                 return f"{binary.name}/{member}", archive.open(member)
 
+        def start_of(member: str) -> str:
+            with library_errors(binary.name, "a zip archive"), archive.open(member) as content:
+                return content.read(_START_BYTES).decode("utf-8-sig", errors="replace").lstrip()
+
         members = _content_of(archive.namelist())
-        wanted = _members_with_posts(binary.name, members)
+        wanted = _members_with_posts(members, start_of)
+        if not wanted:
+            raise InputError(
+                f"{binary.name} holds no tweets.js, WhatsApp chat, YouTube comments of Google Takeout, "
+                "or JSON export of Telegram or Meta. Unpack it, and name the files to read."
+            )
         notes = [member for member in members if x_archive.NOTE_FILES.fullmatch(member)]
         long_texts = _long_texts(map(opened, notes), log)
         for member in wanted:
@@ -64,17 +76,27 @@ def _content_of(members: Sequence[str]) -> list[str]:
     return sorted({member for member in members if not _NOT_CONTENT.fullmatch(member)}, key=order)
 
 
-def _members_with_posts(name: str, members: Sequence[str]) -> list[str]:
-    for pattern in _EXPORTS:
-        if found := [member for member in members if pattern.fullmatch(member)]:
-            return found
-    # Someone may have renamed a WhatsApp chat, but not its attachments.
-    texts = [member for member in members if _TEXT_FILE.fullmatch(member)]
-    if len(texts) == 1 and any(map(_ATTACHMENT.fullmatch, members)):
-        return texts
+def _members_with_posts(members: Sequence[str], start_of: Callable[[str], str]) -> list[str]:
+    """A name that anyone might give a file counts only if the content starts as the export's does."""
+
+    def named(pattern: re.Pattern[str]) -> list[str]:
+        return list(filter(pattern.fullmatch, members))
+
+    # Takeout also holds the user's Drive, with files of any name.
+    if named(_TAKEOUT_FILE) or any(member.startswith("Takeout/") for member in members):
+        return named(_TAKEOUT_FILE)
     if len(members) == 1:
         return list(members)
-    raise InputError(
-        f"{name} holds no tweets.js, WhatsApp chat, or JSON export of Telegram or Meta. "
-        "Unpack it, and name the files to read."
-    )
+    if tweets := named(x_archive.TWEET_FILES):
+        return tweets
+    # Someone may have renamed a WhatsApp chat, but not its attachments.
+    for texts in (named(whatsapp.CHAT_FILES), named(_TEXT_FILE) if named(_ATTACHMENT) else []):
+        if chats := [text for text in texts if whatsapp.starts_with_time(start_of(text))]:
+            return chats
+    if any(_TELEGRAM_START.search(start_of(member)) for member in named(_TELEGRAM_FILE)):
+        return named(_TELEGRAM_FILE)
+    posts, messages = named(meta.POST_FILES), named(meta.MESSAGE_FILES)
+    if any(meta.FILE_START.search(start_of(member)) for member in posts + messages):
+        # Private messages are read only from an export of nothing else.
+        return posts or messages
+    return []

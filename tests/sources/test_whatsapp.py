@@ -101,3 +101,86 @@ def test_a_post_that_starts_with_a_date_is_no_chat(export):
 def test_a_chat_under_a_title_is_not_read_as_lines(export):
     with pytest.raises(InputError, match="looks like a WhatsApp chat"):
         export("Family\n" + "13/02/24, 21:15 - Asha: Goa\n" * 2)
+
+
+@pytest.mark.parametrize(
+    ("clock", "time"),
+    [
+        ("रात 9:15", "T21:15:00"),
+        ("रात 12:15", "T00:15:00"),
+        ("रात 2:15", "T02:15:00"),
+        ("दोपहर 12:15", "T12:15:00"),
+        ("9:15 ਬਾ.ਦੁ.", "T21:15:00"),
+        ("12:15 ਪੂ.ਦੁ.", "T00:15:00"),
+        ("9:15 म.उ.", "T21:15:00"),
+        ("रात्री ९:१५", "T21:15:00"),
+        ("9:15 ଅପରାହ୍ନ", "T21:15:00"),
+        ("অপৰাহ্ন ৯.১৫", "T21:15:00"),
+        ("ഉച്ചതിരിഞ്ഞ് 3:15", "T15:15:00"),
+        ("klo 9.15", "T09:15:00"),
+        ("21:15 xyz", "T21:15:00"),
+        ("9:15 xyz", ""),
+    ],
+)
+def test_a_period_gives_the_hour_and_an_unknown_one_the_day_alone(export, clock, time):
+    (post,) = export(f"13/2/24, {clock} - Asha: Goa\n").posts
+    assert (post.fields["created_at"], post_time(post).day) == (f"2024-02-13{time}", 13)
+
+
+@pytest.mark.parametrize("start", ["13/02/17, 9:15:02 PM", "13/02/2017, 21:15:02", "13.02.17 21:15:02"])
+def test_an_old_iphone_s_chat(export, start):
+    bodies = ["Asha: Goa: kal", "Asha: <\u200eimage omitted>", "Asha: 12.jpg <\u200eattached>", "Ravi left"]
+    (post,) = export("".join(f"{start}: {body}\n" for body in bodies)).posts
+    assert (post.text, post.fields) == ("Goa: kal", {"sender": "Asha", "created_at": "2017-02-13T21:15:02"})
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "2017-02-13 21:15:02: server: started",
+        "2/13/2017 9:15:02 PM: server: started",
+        "17/02/13 21:15:02 INFO Server: port: 80",
+        "13/02/17, 21:15:02: ERROR: no disk",
+        "[2017-02-13 21:15:02] local.INFO: started",
+        "2017-02-13 21:15:02 - root - WARNING - disk: full",
+    ],
+)
+def test_a_log_is_no_chat(export, line):
+    assert export(f"{line}\n" * 3).texts == [line] * 3
+
+
+@pytest.mark.parametrize(
+    ("body", "texts"),
+    [
+        ("Goa Plan.pdf (file attached)\nGoa Plan", []),
+        ("Goa Plan.pdf (फ़ाइल अटैच की गई)\nGoa Plan.pdf", []),
+        ("Goa Plan.pdf (file attached)\nGoa Plan.pdf\nRavi dekho", ["Ravi dekho"]),
+        ("Goa Plan.pdf (file attached)\nGoa Plan dekho", ["Goa Plan dekho"]),
+        ("Goa Plan.xlsx \u200e<attached: 00000013-Goa Plan.xlsx>", []),
+        ("Goa Plan \u200e<attached: 00000013-Goa Plan.xlsx>", []),
+        ("Goa \u200e<attached: 00000014-PHOTO-2024-02-13-21-15-09.jpg>", ["Goa"]),
+        ("Fort\nDiu, India\nlocation: https://maps.google.com/?q=20.7,70.9", []),
+        ("Fort\nDiu, India\nस्थान: https://maps.google.com/?q=20.7,70.9", []),
+        ("Fort (Diu): https://foursquare.com/v/4b0123456789abcdef012345", []),
+        ("This message was deleted by admin ~\u202fAsha Rao.", []),
+        ("This message was deleted by an admin", []),
+        ("You deleted this message as admin", []),
+        ("Missed group voice call", []),
+    ],
+)
+def test_documents_places_and_deletions_are_the_app_s_words(export, body, texts):
+    result = export(f"13/02/24, 21:15 - Asha: {body}\n")
+    assert (result.texts, result.skipped.total()) == (texts, 1 - len(texts))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Diu aao\nlocation: https://maps.google.com/?q=20.7,70.9",
+        "Shaadi\nDiu mein\nVenue: https://maps.google.com/?q=20.7,70.9",
+        "This message was deleted by admin Ravi, kyun?",
+        "This message was deleted by admin because it named Ravi Rao",
+    ],
+)
+def test_a_message_that_resembles_the_app_s_words_stays(export, body):
+    assert export(f"13/02/24, 21:15 - Asha: {body}\n").texts == [body]

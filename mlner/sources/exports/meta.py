@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from mlner.files import Record, look_up, objects_in
 from mlner.sources.post_dates import time_field
-from mlner.sources.post_fields import NO_TEXT, SYSTEM_MESSAGE, Found, joined
+from mlner.sources.post_fields import DELETED, NO_TEXT, SYSTEM_MESSAGE, Found, joined
 
 NAME = "meta"
 _LISTS = (
@@ -31,23 +31,41 @@ POST_FILES = re.compile(
     r"|group_posts_and_comments|your_comments_in_groups|threads_and_replies)\.json"
 )
 MESSAGE_FILES = re.compile(r"(?:.*/)?message_\d+\.json")
+# Anyone may name a file so, but only Meta starts it with these keys.
+FILE_START = re.compile(
+    rf'"(?:{"|".join(_LISTS)}|string_map_data|label_values|creation_timestamp|participants|sender_name)":'
+    r'|"timestamp": ?\d+,\s*"(?:data|attachments|tags)":'
+)
 _FACEBOOK_KEYS = {"timestamp", "title", "data", "attachments", "tags"}
 _TEXT_LABELS = ("Comment", "Caption", "Message")
 _TIME_PATHS = (
     "timestamp_ms", "timestamp", "creation_timestamp", "media.0.creation_timestamp",
-    "string_map_data.Time.timestamp", "string_map_data.Comment creation time.timestamp",
     "string_list_data.0.timestamp",
 )  # fmt: skip
 _BYTES = re.compile(r"(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})+")
 # An Indic letter or an emoji, so written. No language has these runs.
 _SURE_BYTES = re.compile(r"\xe0[\xa4-\xb5][\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}")
-# What the app writes in a member's name.
-_SYSTEM_TEXT = (
-    r"(?:.{1,60} )?(?:sent an attachment\.|[Ll]iked a message|[Rr]eacted \S{1,12} to your message ?)"
-    r"|.{1,60} (?:missed (?:an? |your ).{0,20}(?:call|chat).{0,60}|started an? (?:audio call|video chat)"
-    r"|(?:left|created) the group\.|added .{1,200} to the group\.|named the group .{1,200}\.)"
-    r"|You are now connected on Messenger\.?|(?:Audio call|Video chat) ended"
+_USERNAME = re.compile(r"[a-z\d._]{1,30}")
+# What the app writes in a member's name. No key tells these from a message.
+_NOTICE = re.compile(
+    r"[Ll]iked a message|[Rr]eacted \S{1,12} to your message ?"
+    r"|(?:Audio call|Video chat) ended|The (?:video |audio )?(?:call|chat) ended\."
+    r"|You are now connected on Messenger\.?"
+    r"|You can now (?:message and call|call) each other and see .{1,100}"
 )
+# A member might also type the `sayable` ones, about someone else.
+_EVENT = re.compile(
+    r"(?P<who>.{1,60}?) (?:sent an attachment\.|[Ll]iked a message|[Rr]eacted \S{1,12} to your message ?"
+    r"|unsent a message\.?|(?:un)?pinned a message\."
+    r"|started an? (?:audio call|video chat|(?:video )?call\.)\.?"
+    r"|(?:set|cleared) (?:the|your|(?:his|her|their) own) (?:nickname|quick reaction|emoji)\b.{0,200}\."
+    r"|wasn't notified about this message because they're in quiet mode\."
+    r"|(?P<sayable>missed (?:an? |your )(?:video |audio )?(?:call|chat)(?: (?:from|with) .{1,60})?\."
+    r"|(?:left|created|joined) the (?:group|(?:video )?(?:call|chat))\.|named the group .{1,200}\."
+    r"|(?:added .{1,200} to|removed .{1,200} from) the group\."
+    r"|(?:changed|removed) the (?:group photo|group name|(?:chat )?theme)(?: to .{1,200})?\.))"
+)
+_NAME = re.compile(r"(?!(?i:I|we|he|she|they|who)\b)\S+(?: [^\sa-z]\S*){0,3}")
 
 
 def recognises(record: Record) -> bool:
@@ -86,11 +104,44 @@ def _items(record: Record) -> list[dict[str, Any]]:
 def _post(record: Record, chat: Record) -> Found:
     item = _repaired(dict(record))
     text = joined(dict.fromkeys(text for text in _texts(item) if isinstance(text, str)))
-    time = next(filter(None, (look_up(item, path) for path in _TIME_PATHS)), None)
+    times = [look_up(item, path) for path in _TIME_PATHS] + _labelled(item, "timestamp")
+    time = next(filter(None, times), None)
     skipped = None if text else NO_TEXT
-    if "call_duration" in item or ("sender_name" in item and re.fullmatch(_SYSTEM_TEXT, text)):
+    if item.get("isUnsent") or item.get("is_unsent"):
+        skipped = DELETED
+    elif "call_duration" in item or ("sender_name" in item and _is_system_line(text, item["sender_name"])):
         skipped = SYSTEM_MESSAGE
     return Found(record, text, ("content", "text"), "id", {**item, **chat, **time_field(time)}, skipped)
+
+
+def _is_system_line(text: str, sender: object) -> bool:
+    """The app calls the sender "You", or by a whole name, a first name, a nickname or a username."""
+    event = _EVENT.fullmatch(text)
+    if event is None:
+        return bool(_NOTICE.fullmatch(text))
+    who = event["who"]
+    if who == "You" or f"{sender} ".startswith(f"{who} "):
+        return True
+    return bool(_NAME.fullmatch(who)) and (not event["sayable"] or who.startswith(f"{sender} "))
+
+
+def _labelled(item: Record, key: str) -> list[Any]:
+    """The values or times of Instagram's entries, whose labels are in the account's language."""
+    entries = item.get("string_map_data")
+    parts = objects_in(list(entries.values())) if isinstance(entries, dict) else []
+    return [part[key] for part in parts if part.get(key)]
+
+
+def _translated_comment(item: Record) -> str | None:
+    """A comment has a time, and comes before the username of the post's owner. Either may be missing."""
+    values = [value for value in _labelled(item, "value") if isinstance(value, str)]
+    if len(values) not in (1, 2) or not _labelled(item, "timestamp"):
+        return None
+    if any(label in _TEXT_LABELS or "time" in str(label).lower() for label in item["string_map_data"]):
+        return None
+    return next(
+        (value for value in values if not _USERNAME.fullmatch(value)), values[0] if values[1:] else None
+    )
 
 
 def _texts(item: Record) -> Iterator[Any]:
@@ -103,6 +154,7 @@ def _texts(item: Record) -> Iterator[Any]:
     if "media" in item or "uri" in item:
         yield from (part.get("title") for part in [item, *objects_in(item.get("media"))])
     yield from (look_up(item, f"string_map_data.{label}.value") for label in _TEXT_LABELS)
+    yield _translated_comment(item)
     yield look_up(item, "string_list_data.0.value")
     for part in objects_in(item.get("label_values")):
         if part.get("label") in _TEXT_LABELS:
@@ -112,7 +164,7 @@ def _texts(item: Record) -> Iterator[Any]:
 def _repaired(value: Any) -> Any:
     """Meta writes each byte of UTF-8 as a character of its own. A text that is not so written stays."""
     if isinstance(value, dict):
-        return {name: _repaired(item) for name, item in value.items()}
+        return {_repaired(name): _repaired(item) for name, item in value.items()}
     if isinstance(value, list):
         return [_repaired(item) for item in value]
     if not isinstance(value, str):

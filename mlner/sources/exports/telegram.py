@@ -7,7 +7,7 @@ from typing import Any
 
 from mlner.files import Record, look_up, objects_in
 from mlner.sources.post_dates import parse_time, time_field
-from mlner.sources.post_fields import NO_TEXT, TIME_FIELD, Found
+from mlner.sources.post_fields import NO_TEXT, TIME_FIELD, Found, joined
 
 NAME = "telegram"
 SIGNATURES = [
@@ -45,11 +45,23 @@ def posts(record: Record) -> Iterator[Found]:
 def _post(message: Record, chat: Record) -> Found:
     if message.get("type") == "service":
         return Found(message, skipped="service message")
-    text = message.get("text")
-    if isinstance(text, list):
-        text = "".join(str(part.get("text", "") if isinstance(part, dict) else part) for part in text)
+    text = _plain(message.get("text"))
+    if isinstance(poll := message.get("poll"), dict):
+        parts = [
+            text,
+            poll.get("question"),
+            *(answer.get("text") for answer in objects_in(poll.get("answers"))),
+        ]
+        text = joined(part for part in map(_plain, parts) if isinstance(part, str))
     skipped = NO_TEXT if text == "" else None
     return Found(message, text, ("text", "text_entities"), "id", {**chat, **_time(message)}, skipped)
+
+
+def _plain(text: Any) -> Any:
+    """A text with links or styles is a list of its pieces."""
+    if isinstance(text, list):
+        return "".join(str(part.get("text", "") if isinstance(part, dict) else part) for part in text)
+    return text
 
 
 def _time(message: Record) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time
@@ -15,6 +16,13 @@ if TYPE_CHECKING:
 
 ZIP, WORKBOOK, PARQUET = "zip", "xlsx", "parquet"
 _SIGNATURES = {b"PK\x03\x04": ZIP, b"PK\x05\x06": ZIP, b"\xd0\xcf\x11\xe0": WORKBOOK}
+# These are not read, and would otherwise be taken for UTF-16.
+_OTHER_FILES = {
+    "tar": rb"(?s).{99}\0.{157}ustar",
+    "Feather or Arrow": rb"ARROW1\0|\xff{4}",
+    "SQLite": rb"SQLite format 3\0",
+    "pickle": rb"\x80[\x04\x05]\x95",
+}
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _PARQUET_BATCH_SIZE = 1024
 # A spreadsheet keeps 15 digits of a number, and fills the rest with zeros.
@@ -33,7 +41,10 @@ def library_errors(name: str, kind: str) -> Iterator[None]:
         raise InputError(f"{name} cannot be read as {kind} ({cause}). Save or copy it again.") from None
 
 
-def container_of(start: bytes) -> str | None:
+def container_of(start: bytes, name: str) -> str | None:
+    for kind, signature in _OTHER_FILES.items():
+        if re.match(signature, start):
+            raise InputError(f"{name} is a {kind} file, which is not read. Unpack it, or save it as CSV.")
     if start.startswith(b"PAR1") and not start[4:5].decode("latin-1").isprintable():
         return PARQUET
     return _SIGNATURES.get(start[:4])

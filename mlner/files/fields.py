@@ -20,6 +20,7 @@ def _matching(names: tuple[str, ...], wanted: tuple[str, ...]) -> list[str]:
     return [name if name in names else by_key[_key(name)] for name in wanted if _key(name) in by_key]
 
 
+@lru_cache(maxsize=4096)
 def _key(name: object) -> str:
     return _IGNORED_IN_NAMES.sub("", str(name)).lower()
 
@@ -44,7 +45,9 @@ def look_up(record: Record, path: str) -> Any:
 
 
 def objects_in(value: object) -> list[dict[str, Any]]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    """pandas gives a Parquet file's lists as NumPy arrays."""
+    items = value.tolist() if hasattr(value, "tolist") else value
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
 def as_id(value: object) -> str | None:
@@ -54,6 +57,9 @@ def as_id(value: object) -> str | None:
         return str(value)
     if value is None or (isinstance(value, float) and value != value):
         return None
+    # MongoDB exports an id as {"$numberLong": "17"} or {"$oid": "65e1"}.
+    if isinstance(value, dict) and len(value) == 1 and str(next(iter(value))).startswith("$"):
+        return as_id(*value.values())
     # pandas turns a column of whole numbers with a gap in it into floats.
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return str(int(value))

@@ -49,12 +49,15 @@ def export_pieces(file: TextFile) -> Iterator[tuple[int, Any]]:
                     yield line, builder.value
                     for items in lists:
                         items.clear()
+                    # The videos or chats before this one are done with too.
+                    for items in _lists_along(builder.value, path):
+                        del items[:-1]
                     lists, count = lists[-1:], 0
                 count += 1
             builder.event(event, value)
             if event == "start_array" and item_path is None and path.rpartition(".")[2] in _LONG_LISTS:
                 item_path = f"{path}.item"
-                lists.append(_last_list(builder.value, path))
+                lists += _lists_along(builder.value, f"{path}.item")[-1:]
             elif event == "end_array" and f"{path}.item" == item_path:
                 item_path = None
             elif event == "end_map" and not path:
@@ -64,7 +67,13 @@ def export_pieces(file: TextFile) -> Iterator[tuple[int, Any]]:
         file.reject(line, "the export is cut off or is not valid JSON. Export it again.")
 
 
-def _last_list(value: Any, path: str) -> list[Any]:
+def _lists_along(value: Any, path: str) -> list[list[Any]]:
+    """The lists that are open at `path`, outermost first."""
+    lists = []
     for step in path.split("."):
-        value = value[-1] if isinstance(value, list) else value.get(step, {})
-    return value if isinstance(value, list) else []
+        if isinstance(value, list):
+            lists.append(value)
+            value = value[-1] if value else {}
+        else:
+            value = value.get(step, {}) if isinstance(value, dict) else {}
+    return lists

@@ -67,7 +67,7 @@ def open_binary(path: FilePath, *, content: IO[bytes] | None = None) -> Iterator
             if compression := compression_of(raw.peek()):
                 unpacked = opened.enter_context(compression.open(raw))
                 raw = io.BufferedReader(_Unpacked(unpacked, compression.name), 2**16)
-            container = container_of(raw.peek())
+            container = container_of(raw.peek(), name)
             if container and not raw.seekable():
                 raw = opened.enter_context(_copied(raw))
             if container == ZIP and is_workbook(raw, name):
@@ -102,7 +102,7 @@ def as_text(binary: BinaryFile, log: DataLog, encoding: str | None = None) -> It
     file = TextFile(binary.name, stream, log, live=binary.live)
     wide = _utf16_form(binary.content.peek()[:_BYTES_SAMPLED])
     if encoding:
-        file.encoding_remedy += f", or name its encoding, as in {option('encoding', wide or 'utf-16')}"
+        file.encoding_remedy += f", or name its encoding, as in {option('encoding', wide or 'cp1252')}"
     has_begun = False
     try:
         if wide and not codecs.lookup(stream.encoding).name.startswith(("utf-16", "utf-32")):

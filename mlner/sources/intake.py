@@ -1,22 +1,28 @@
 """One file's lines, rows or records to its posts. The source is named, and what is no post is logged."""
 
 import logging
+import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
 
 from mlner.document import Document
-from mlner.errors import InputError, Origin
-from mlner.files import DataLog, TextFile, leading_value
+from mlner.errors import DataWarning, InputError, Origin
+from mlner.files import DataLog, TextFile
 from mlner.sources.post_fields import AmbiguousError, Fields, Found, text_field_remedy
 from mlner.sources.recognition import TEXT
 from mlner.sources.records import Outcome, RecordReader
-from mlner.sources.table_posts import Rows, TableReader
+from mlner.sources.serialised import BYTES_STARTS, decoded, objects_or_text, parsed
+from mlner.sources.table_header import Rows
+from mlner.sources.table_posts import TableReader
 
 # In characters. X's longest post has 25,000.
 MAX_POST_LENGTH = 250_000
 _TOO_LONG = f"the post is over the limit of {MAX_POST_LENGTH:,} characters"
+_ROUNDED_ID = re.compile(r"\d\.\d+E\+\d\d", re.IGNORECASE)
+_SERIALISED_STARTS = ("{", '"{', *BYTES_STARTS)
 logger = logging.getLogger(__name__)
 
 Posts = Iterator[Document]
@@ -31,14 +37,15 @@ class Intake:
         self._name, self._fields, self._log, self._format, self._quiet = name, fields, log, format, quiet
         self._reader = RecordReader(fields, format)
         self._sources: set[str] = set()
+        self._has_rounded_ids = False
 
     def lines(self, file: TextFile) -> Posts:
         self._announce(TEXT)
         for text in file:
-            if text[0] != "{" and len(text) <= MAX_POST_LENGTH:
+            if not text.startswith(_SERIALISED_STARTS) and len(text) <= MAX_POST_LENGTH:
                 yield Document(text, [], None, None, None, None, _origin((self._name, file.line)))
             else:
-                outcomes = [] if self._format else self._posts_in_json(text)
+                outcomes = [] if self._format else self._serialised_posts(text)
                 yield from self._checked((file.line, post) for post in outcomes or [Document(text)])
 
     def table(self, kind: str, columns: Sequence[str], rows: Rows) -> Posts:
@@ -72,6 +79,8 @@ class Intake:
         for line, post in outcomes:
             if isinstance(post, Document) and len(post.text) <= MAX_POST_LENGTH:
                 post.origin = _origin((self._name, line))
+                if post.id and "+" in post.id and not self._has_rounded_ids:
+                    self._check_id(post)
                 yield post
             elif isinstance(post, str):
                 self._log.skipped[post] += 1
@@ -79,17 +88,21 @@ class Intake:
                 problem = _TOO_LONG if isinstance(post, Document) else post
                 self._log.reject(InputError(f"{self._name}:{line}: {problem}."))
 
+    def _check_id(self, post: Document) -> None:
+        if _ROUNDED_ID.fullmatch(str(post.id)):
+            self._has_rounded_ids = True
+            problem = f"a spreadsheet or pandas has rounded the ids, as in {post.id}"
+            warnings.warn(f"{post.origin}: {problem}. Import that column as text.", DataWarning, stacklevel=2)
+
     def _announce(self, source: str) -> None:
         self._sources.add(source)
         if not self._quiet:
             logger.info("reading %s as %s.", self._name, source)
 
-    def _posts_in_json(self, line: str) -> list[Outcome]:
-        """A capture of JSON that begins with a banner, or inside a record, looks like plain text."""
-        try:
-            record, rest = leading_value(line)
-        except InputError:
-            return []
-        outcomes = self._reader.read(record)
-        is_json = not rest.strip() and not any(isinstance(outcome, InputError) for outcome in outcomes)
-        return outcomes if is_json else []
+    def _serialised_posts(self, line: str) -> list[Outcome]:
+        """Printed records look like plain text, and so does a capture of JSON that begins with a banner."""
+        if line.startswith(BYTES_STARTS):
+            return [Document(decoded(line))]
+        record = objects_or_text(parsed(line) if line[0] == '"' else line)
+        outcomes = self._reader.read(record) if isinstance(record, dict) else []
+        return [] if any(isinstance(outcome, InputError) for outcome in outcomes) else outcomes

@@ -12,15 +12,17 @@ from mlner.files import Record, look_up, matching
 # Best first. A whole text comes before one that may be shortened.
 SURE_TEXT_NAMES = ("fulltext", "text", "tweettext", "posttext", "rawcontent", "textoriginal")
 _LIKELY_TEXT_NAMES = ("tweet", "post", "content", "tweetcontent", "body", "message", "comment", "caption")
-TEXT_NAMES = (*SURE_TEXT_NAMES, *_LIKELY_TEXT_NAMES, "commenttext", "sentence")
-ID_NAMES = ("idstr", "tweetid", "postid", "statusid", "commentid", "id", "cid")
+TEXT_NAMES = (*SURE_TEXT_NAMES, *_LIKELY_TEXT_NAMES, "commenttext", "commentbody", "sentence")
+# Beside another id, `post_id` names the post that a comment is under.
+ID_NAMES = ("idstr", "commentid", "tweetid", "statusid", "id", "postid", "cid", "livechatid")
 # Every export's time is given under this name, whatever the export calls it.
 TIME_FIELD = "created_at"
 DATE_NAMES = (
     TIME_FIELD, "date", "datetime", "timestamp", "timestampms", "publishedat", "createdutc", "createdtime",
-    "timeparsed", "time",
+    "timeparsed", "time", "created",
 )  # fmt: skip
 API_NOTICE, NO_TEXT, SYSTEM_MESSAGE, DELETED = "API notice", "textless post", "system message", "deleted post"
+NESTED = "nested comment"
 _EVERY_ITEM = re.compile(r"\[\*?\]|\.\*(?=\.|\Z)|\A\*?\.")
 _INDEX = re.compile(r"\[(\d+)\]")
 
@@ -80,6 +82,16 @@ def text_names(names: Collection[str]) -> list[str]:
     if not sure and len(found) > 1:
         raise AmbiguousError(f"the text could be {' or '.join(map(repr, found))}")
     return sure or found
+
+
+def has_text(record: Record, name: str) -> bool:
+    """A row of a frame has every column, with NaN or None in those that its post lacks."""
+    return isinstance(text := record.get(name), str) and text != ""
+
+
+def is_tagged(record: Record) -> bool:
+    """Whether `mlner predict` wrote it. It may carry a source's fields, but its text is already restored."""
+    return "language" in record and "entities" in record
 
 
 def joined(texts: Iterable[str | None]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from mlner.document import Document
 from mlner.errors import DataWarning, InputError
 from mlner.files import DataLog, OnError
-from mlner.sources.post_fields import Fields
+from mlner.sources.post_fields import NESTED, Fields
 from mlner.sources.records import RecordReader
 
 Post = str | Mapping[str, Any] | Document
@@ -19,7 +19,7 @@ def is_one_post(posts: object) -> bool:
         return True
     if isinstance(posts, Mapping):
         try:
-            found = RecordReader(Fields()).find(posts)
+            found = [post for post in RecordReader(Fields()).find(posts) if post.skipped != NESTED]
         except (InputError, RecursionError):
             return True
         return len(found) == 1 and any(found[0].record is record for record in (posts, *posts.values()))

@@ -27,13 +27,14 @@ from mlner.files import (
     open_binary,
 )
 from mlner.sources import archives
-from mlner.sources.exports import reddit, twarc_csv, whatsapp, x_archive
+from mlner.sources.exports import takeout, twarc_csv, whatsapp, x_archive
 from mlner.sources.intake import Intake, Posts
 from mlner.sources.post_fields import Fields, text_paths
 from mlner.sources.recognition import INPUT_FORMATS, TABLE, TEXT, recognise
-from mlner.sources.table_posts import NoHeaderError, table_rows
+from mlner.sources.records import RECORD_SOURCES
+from mlner.sources.table_header import NoHeaderError, table_rows
 
-_IN_WORKBOOKS = (None, WORKBOOK, TABLE, TEXT, twarc_csv.NAME, reddit.NAME)
+_IN_WORKBOOKS = (None, WORKBOOK, TABLE, TEXT, *RECORD_SOURCES)
 
 
 def read_posts(
@@ -123,7 +124,10 @@ class PostReader:
             return iter(())
         source = self.format or recognise(file, is_table=not self.header, has_fields=bool(self.fields.text))
         intake = self._intake(file.name)
-        if source in (TABLE, twarc_csv.NAME):
+        is_saved_as_table = (
+            source in RECORD_SOURCES and recognise(file, is_table=False, has_fields=False) == TABLE
+        )
+        if source in (TABLE, twarc_csv.NAME, takeout.NAME) or is_saved_as_table:
             return intake.table(TABLE, *table_rows(file, self.fields, has_header=self.header))
         self._refuse_unused_options(file.name, source)
         if source == TEXT:

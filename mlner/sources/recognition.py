@@ -6,7 +6,7 @@ from mlner.errors import InputError, option
 from mlner.files import PARQUET, WORKBOOK, TextFile, leading_value, suffix_of
 from mlner.sources.exports import whatsapp, x_archive
 from mlner.sources.records import GENERAL, RECORD_SOURCES
-from mlner.sources.table_posts import starts_with_header
+from mlner.sources.table_header import starts_with_header
 
 TEXT, TABLE = "text", "csv"
 _SOURCES = (TEXT, GENERAL, TABLE, WORKBOOK, PARQUET, *RECORD_SOURCES, x_archive.NAME, whatsapp.NAME)

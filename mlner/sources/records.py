@@ -7,24 +7,29 @@ from typing import Any, NamedTuple
 
 from mlner.document import Document
 from mlner.errors import InputError
-from mlner.files import Record, as_id, look_up, matching
+from mlner.files import Record, as_id, look_up, matching, objects_in
 from mlner.sources import wrappers
-from mlner.sources.exports import meta, reddit, telegram, twarc_csv, x_api, youtube
+from mlner.sources.exports import meta, reddit, takeout, telegram, twarc_csv, x_api, youtube
 from mlner.sources.post_fields import (
     API_NOTICE,
     ID_NAMES,
+    NESTED,
     SURE_TEXT_NAMES,
     TEXT_NAMES,
     Fields,
     Found,
+    has_text,
     joined,
     restore_entities,
     split_names,
     text_names,
     unescape,
 )
+from mlner.sources.serialised import BYTES_STARTS, decoded, objects_or_text
 
-RECORD_SOURCES = {source.NAME: source for source in (twarc_csv, x_api, youtube, reddit, telegram, meta)}
+RECORD_SOURCES = {
+    source.NAME: source for source in (twarc_csv, x_api, youtube, takeout, reddit, telegram, meta)
+}
 GENERAL = "json"
 # A dict is named first because that check is the quicker one.
 _OBJECT = (dict, Mapping)
@@ -43,6 +48,8 @@ class _Shape(NamedTuple):
     text_name: str | None
     # Whether a list or object in it may hold the posts instead.
     may_wrap: bool
+    # The fields that may hold comments on the post.
+    comment_names: list[str]
 
 
 @lru_cache(maxsize=1024)
@@ -62,6 +69,7 @@ def _shape(keys: tuple[str, ...], named: tuple[str, ...] = ()) -> _Shape:
         id_name,
         texts[0] if is_plain and len(texts) == 1 else None,
         not named and wrappers.may_hold_posts(keys),
+        [] if named else matching(keys, ("comments", "replies")),
     )
 
 
@@ -88,11 +96,13 @@ class RecordReader:
         fields = self.fields
         if len(record) == 1 and not fields.text and type(record.get("data")) is dict:
             record = record["data"]
-        sources, id_name, name, may_wrap = _shape(tuple(record), fields.text)
+        sources, id_name, name, may_wrap, comment_names = _shape(tuple(record), fields.text)
         text = record.get(name) if name else None
         if type(text) is not str or "&" in text or "à" in text or "ð" in text or x_api.is_notice(text):
             return None
-        if may_wrap and not _NESTED.isdisjoint(map(type, record.values())):
+        if text.startswith(BYTES_STARTS):
+            return None
+        if (may_wrap or comment_names) and not _NESTED.isdisjoint(map(type, record.values())):
             return None
         if fields.reuse_entities and "entities" in record:
             return None
@@ -101,8 +111,11 @@ class RecordReader:
         return Document(text, [], post_id, None, fields.kept(record, (name, id_name)))
 
     def find(self, record: Any) -> list[Found]:
+        record = objects_or_text(record)
         if not isinstance(record, _OBJECT):
             return [Found({}, record, id_name=None)]
+        if rows := wrappers.frame_rows(record):
+            return [found for row in rows for found in self.find(row)]
         shape = _shape(tuple(record))
         source = self._named_source or (_source_of(record, shape) if shape.sources else None)
         self.source = source.NAME if source else GENERAL
@@ -115,13 +128,25 @@ class RecordReader:
         elif source:
             return list(source.posts(record))
         elif shape.text_name and not shape.may_wrap and isinstance(record[shape.text_name], str):
-            return [_general_post(record, shape.text_name, shape.id_name)]
+            return [_general_post(record, shape.text_name, shape.id_name), *self._nested(record, shape)]
         items = wrappers.unwrap(record, self._is_post)
         if items is not None:
             return [found for item in items for found in self.find(item)]
-        names = self.fields.text or text_names(record) or ["text"]
-        name = next((name for name in names if record.get(name)), names[0])
-        return [_general_post(record, name, shape.id_name)]
+        # Telethon's messages have `post: true`.
+        keys = [key for key, value in record.items() if not isinstance(value, bool)]
+        names = self.fields.text or text_names(keys) or ["text"]
+        name = next((name for name in names if has_text(record, name)), names[0])
+        return [_general_post(record, name, shape.id_name), *self._nested(record, shape)]
+
+    def _nested(self, record: Record, shape: _Shape) -> list[Found]:
+        """The comments inside a post are fields of it, and are counted so that the user knows."""
+        lists = (look_up(record, f"{name}.data") or record[name] for name in shape.comment_names)
+        return [
+            Found(item, skipped=NESTED)
+            for items in lists
+            for item in objects_in(items)
+            if self._is_post(item)
+        ]
 
     def outcome(self, found: Found) -> Outcome:
         record, text, used, id_name, extra, skipped = found
@@ -147,8 +172,8 @@ class RecordReader:
     def _is_post(self, record: Record) -> bool:
         if self.fields.text:
             return any(look_up(record, path) is not None for path in split_names(self.fields.text))
-        has_text = any(isinstance(record[name], str) for name in matching(record, TEXT_NAMES))
-        return has_text or _source_of(record, _shape(tuple(record))) is not None
+        is_plain = any(isinstance(record[name], str) for name in matching(record, TEXT_NAMES))
+        return is_plain or _source_of(record, _shape(tuple(record))) is not None
 
     def _named_texts(self, record: Record) -> Iterator[Found]:
         """Nothing, if the record has none of the fields that the user named."""
@@ -186,7 +211,7 @@ def _general_post(record: Record, name: str, id_name: str | None) -> Found:
     # A list of entities holds offsets into the text, which must then stay as it is.
     if isinstance(text, str) and not isinstance(record.get("entities"), list):
         text, skipped = (
-            unescape(meta.repaired_if_sure(text)),
+            unescape(meta.repaired_if_sure(decoded(text))),
             x_api.WITHHELD if x_api.is_notice(text) else None,
         )
     return Found(record, text, (name,), id_name, None, skipped)

@@ -5,6 +5,7 @@ from typing import Any
 
 from mlner.files import Record, look_up, matching, value_of
 from mlner.sources.post_fields import DATE_NAMES, ID_NAMES, SURE_TEXT_NAMES, TEXT_NAMES, AmbiguousError
+from mlner.sources.serialised import parsed
 
 _PAGE_KEYS = frozenset({
     "data", "statuses", "results", "result", "items", "records", "tweets", "posts", "tweet",
@@ -34,18 +35,42 @@ def may_hold_posts(keys: tuple[str, ...]) -> bool:
 
 
 def may_be_status(keys: tuple[str, ...]) -> bool:
-    return bool(matching(keys, ["message"]) and matching(keys, _STATUS_KEYS))
+    return "statusCode" in keys or bool(matching(keys, ["message"]) and matching(keys, _STATUS_KEYS))
+
+
+def frame_rows(record: Record) -> list[Record]:
+    """The rows of a frame that pandas wrote as one object: by columns (its default), by index, or split."""
+    names, rows = record.get("columns"), record.get("data")
+    if isinstance(names, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
+        return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    if not all(isinstance(value, dict) for value in record.values()):
+        return []
+    if _is_index(record):
+        return list(record.values())
+    index = next(iter(record.values()))
+    if _is_index(index) and all(column.keys() == index.keys() for column in record.values()):
+        return [{name: column[at] for name, column in record.items()} for at in index]
+    return []
+
+
+def _is_index(keys: Record) -> bool:
+    return all(str(key).isdecimal() for key in keys)
 
 
 def unwrap(record: Record, is_post: IsPost) -> list[Any] | None:
     """The records that `record` wraps: none in an API notice. None if it is a post itself."""
+    # AWS Lambda's reply has its JSON in a string.
+    if "statusCode" in record and isinstance(body := parsed(str(record.get("body"))), list | dict):
+        return body if isinstance(body, list) else [body]
     texts = [name for name in matching(record, TEXT_NAMES) if isinstance(record[name], str)]
     is_tagged = isinstance(record.get("entities"), list) and "language" in record
     if texts and (is_tagged or not may_hold_posts(tuple(record))):
         return None
     lists = dict(_post_lists(record, is_post))
     if texts and not _is_status_reply(record):
-        if rivals := {path: items for path, items in lists.items() if path.partition(".")[0] not in _PARTS}:
+        # With no id or date, a `message` beside `comments` may only say that they were fetched.
+        parts = _PARTS if texts != ["message"] or matching(record, (*ID_NAMES, *DATE_NAMES)) else ()
+        if rivals := {path: items for path, items in lists.items() if path.partition(".")[0] not in parts}:
             raise _ambiguous(texts[:1], rivals)
         return None
     if len(lists) > 1:
@@ -60,7 +85,9 @@ def unwrap(record: Record, is_post: IsPost) -> list[Any] | None:
             return [record[key]]
     if matching(record, ID_NAMES):
         return None
-    filled = [key for key, value in record.items() if value and key not in _NOT_POSTS]
+    filled = [
+        key for key, value in record.items() if key not in _NOT_POSTS and (hasattr(value, "dtype") or value)
+    ]
     if texts:
         if unread := [key for key in filled if isinstance(record[key], list)]:
             raise AmbiguousError(f"its {texts[0]!r} is a status, and {unread[0]!r} has no usual text field")

@@ -31,6 +31,10 @@ def recognises(record: Record) -> bool:
     return any(isinstance(look_up(record, f"{key}.list"), list) for key in ("chats", "left_chats"))
 
 
+def recognises_table(row: Record) -> bool:
+    return "date_unixtime" in row and "text" in row and recognises(row)
+
+
 def posts(record: Record) -> Iterator[Found]:
     chats = [chat for key in ("chats", "left_chats") for chat in objects_in(look_up(record, f"{key}.list"))]
     if "messages" in record:

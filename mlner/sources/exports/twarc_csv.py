@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import Any
 
 from mlner.files import Record, as_id, matching, value_of
-from mlner.sources.exports.x_api import WITHHELD, is_notice
+from mlner.sources.exports.x_api import WITHHELD, is_notice, whole_text
 from mlner.sources.post_dates import parse_time
-from mlner.sources.post_fields import ID_NAMES, Found, text_names, unescape
+from mlner.sources.post_fields import ID_NAMES, SURE_TEXT_NAMES, Found, is_tagged, text_names, unescape
 
 NAME = "twarc-csv"
 _OWN_COLUMNS = (
@@ -28,16 +28,19 @@ _DAY_MS = 86_400_000
 
 
 def recognises(row: Record) -> bool:
-    # A table that `mlner predict` wrote may carry twarc's columns, but its text is already restored.
-    return not ("language" in row and "entities" in row)
+    return not is_tagged(row)
 
 
-def is_first_row(row: Record) -> bool:
+def recognises_table(row: Record) -> bool:
     """Whether a table is twarc-csv's. Cut down to a few columns, it may still have X's ids or times."""
     is_flattened = any(name.lower().startswith(_FLATTENED) for name in row)
     has_ids = len(matching(row, ("conversation_id", "author_id"))) > 1
     has_x_time = _X_TIME.fullmatch(str(value_of(row, "created_at"))) is not None
-    return recognises(row) and (is_flattened or has_ids or has_x_time or _has_id_of_its_day(row))
+    has_signs = is_flattened or has_ids or has_x_time or _has_id_of_its_day(row)
+    # twarc-csv has no `id_str`, which is API v1.1's.
+    return (
+        has_signs and matching(row, SURE_TEXT_NAMES) == matching(row, ["text"]) != [] and "id_str" not in row
+    )
 
 
 def _has_id_of_its_day(row: Record) -> bool:
@@ -51,12 +54,13 @@ def _has_id_of_its_day(row: Record) -> bool:
 
 def posts(row: Record) -> Iterator[Found]:
     name, id_name = next(iter(text_names(row)), "text"), next(iter(matching(row, ID_NAMES)), None)
-    text, decoded = row.get(name), None
+    decoded = None
     # With --json-encode-text or --json-encode-all, every text cell is a JSON string.
     if str(value_of(row, "created_at", "id")).startswith('"'):
         decoded = {column: _from_json(cell) for column, cell in row.items()}
-        text = decoded.get(name)
-    elif isinstance(text, str):
+    cells = decoded or row
+    text = whole_text(cells, {}) if name == "text" else cells.get(name)
+    if isinstance(text, str) and not decoded:
         text = text.replace("\\n", "\n")
     if isinstance(text, str):
         yield Found(row, unescape(text), (name,), id_name, decoded, WITHHELD if is_notice(text) else None)

@@ -4,9 +4,9 @@ import html
 import re
 from collections.abc import Iterator
 
-from mlner.files import Record, look_up, objects_in
+from mlner.files import Record, look_up, matching, objects_in
 from mlner.sources.post_dates import time_field
-from mlner.sources.post_fields import Found
+from mlner.sources.post_fields import TEXT_NAMES, Found
 
 NAME = "youtube"
 SIGNATURES = [
@@ -14,6 +14,7 @@ SIGNATURES = [
     {"snippet"},
     {"cid", "text"},
     {"extractor", "webpage_url"},
+    {"_type", "entries"},
     {"comments", "id", "title"},
 ]
 TEXT_FIELDS = ("text", "comments.text", "textOriginal", "textDisplay")
@@ -27,11 +28,15 @@ def recognises(record: Record) -> bool:
         return isinstance(snippet, dict) and any(key in snippet for key in ("topLevelComment", *_TEXTS))
     if "items" in record:
         return str(record.get("kind")).startswith("youtube#comment")
-    if "cid" in record or "extractor" in record:
+    if "cid" in record or "extractor" in record or record.get("_type") == "playlist":
         return True
     # A blog post has a title and comments too, but also a text of its own.
     comments = objects_in(record.get("comments"))
-    return bool(comments) and "text" in comments[0] and record.keys().isdisjoint(("text", "body", "content"))
+    return bool(comments) and "text" in comments[0] and not matching(record, (*TEXT_NAMES, "selftext"))
+
+
+def recognises_table(row: Record) -> bool:
+    return ("snippet" in row and recognises(row)) or {"cid", "text", "time_parsed"} <= row.keys()
 
 
 def posts(record: Record) -> Iterator[Found]:
@@ -46,12 +51,18 @@ def posts(record: Record) -> Iterator[Found]:
     elif "text" in record:
         yield _yt_dlp_comment(record, {})
     else:
-        for video in objects_in(record.get("entries")) or [dict(record)]:
+        for video in _videos(record):
             comments = objects_in(video.get("comments"))
             for comment in comments:
                 yield _yt_dlp_comment(comment, {"video_id": video.get("id")})
             if not comments:
                 yield Found(video, skipped="commentless video")
+
+
+def _videos(record: Record) -> Iterator[Record]:
+    """A channel's entries are its tabs, and theirs are the videos."""
+    entries = objects_in(record.get("entries"))
+    yield from (video for entry in entries for video in _videos(entry)) if entries else [record]
 
 
 def _yt_dlp_comment(comment: Record, video: Record) -> Found:

@@ -1,0 +1,34 @@
+"""Values that a script or pandas wrote out as text: JSON in a string, `str(tweet)` and `b'...'`."""
+
+import ast
+import json
+from contextlib import suppress
+from typing import Any
+
+BYTES_STARTS = ("b'", 'b"')
+# Python's parser takes a hundred times a text's size in memory.
+_MAX_LITERAL_LENGTH = 1_000_000
+
+
+def parsed(text: str) -> Any:
+    """The value that `text` spells in JSON or as a Python literal, or None. No code is run."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text, strict=False)
+    with suppress(ValueError, TypeError, SyntaxError, OverflowError, RecursionError, MemoryError):
+        return ast.literal_eval(text) if len(text) <= _MAX_LITERAL_LENGTH else None
+    return None
+
+
+def objects_or_text(cell: Any) -> Any:
+    """The object, or the list with objects in it, that a cell spells. Any other cell stays."""
+    value = parsed(cell) if isinstance(cell, str) and cell.startswith(("{", "[")) else None
+    items = value if isinstance(value, list) else [value]
+    return value if any(isinstance(item, dict) for item in items) else cell
+
+
+def decoded(text: str) -> str:
+    """The text inside `b'...'`, which is what `csv` and `print` make of `text.encode()`."""
+    if text.startswith(BYTES_STARTS) and text.endswith(text[1]) and isinstance(value := parsed(text), bytes):
+        with suppress(UnicodeError):
+            return value.decode()
+    return text

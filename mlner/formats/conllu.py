@@ -50,13 +50,12 @@ def read(file: LoadedFile) -> list[Document]:
     tokens: list[_Token] = []
     sentence_id, is_tagged = None, False
     for number, line in enumerate([*file.lines, ""], 1):
-        if not line.strip():
-            if tokens:
-                sentences.append(Sentence([row for token in tokens for row in token.rows()], sentence_id))
-                tokens, sentence_id = [], None
-        elif named := ID_COMMENT.match(line):
+        if tokens and (not line.strip() or _starts_sentence(line, tokens)):
+            sentences.append(Sentence([row for token in tokens for row in token.rows()], sentence_id))
+            tokens, sentence_id = [], None
+        if named := ID_COMMENT.match(line):
             sentence_id = named[1]
-        elif not line.startswith("#"):
+        elif line.strip() and not line.startswith("#"):
             cells = _cells(line)
             if len(cells) < _WIDTH or not _TOKEN_ID.fullmatch(cells[0]):
                 raise file.error(
@@ -84,6 +83,12 @@ def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
             rows.append([str(index), word, *"_" * 7, f"NER={tag}|{_NO_SPACE}" if touches else f"NER={tag}"])
         text.append(sentence_text(document, rows))
     return "".join(text)
+
+
+def _starts_sentence(line: str, tokens: Sequence[_Token]) -> bool:
+    """Stanza ends a document with no empty line, so joined ones show only by a new id or a new token 1."""
+    is_first_word = len(tokens) == 1 and not tokens[0].words and "-" in tokens[0].cells[0]
+    return bool(ID_COMMENT.match(line) or (re.match(r"1[-\s]", line) and not is_first_word))
 
 
 def _cells(line: str) -> list[str]:

@@ -22,7 +22,7 @@ from mlner.formats.spans.span_lines import text_of
 from mlner.formats.tagged_rows import Row, Sentence, tagged_words, to_documents
 
 _TOKEN_KEYS = ("tokens", "words")
-TAG_KEYS = ("ner_tags", "ner", "tags", "labels", "ner_tag", "label")
+TAG_KEYS = ("ner_tags", "ner", "ner_labels", "ner_tag", "tags", "labels", "label")
 _STANZA_START = re.compile(r'\s*\[\s*\[\s*\{\s*"')
 
 

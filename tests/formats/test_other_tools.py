@@ -114,3 +114,28 @@ def test_an_offset_too_long_for_int_is_an_input_error(write):
         read_corpus([tweets, marks])
     with pytest.raises(InputError, match="needs whole numbers"):
         read_corpus(write("in.jsonl", json.dumps({"text": "Goa", "entities": [[0, digits, "LOC"]]})))
+
+
+def test_joined_conllu_files_with_no_empty_line_between(tmp_path):
+    rows = [
+        (1, "Goa", "S-LOC"),
+        ("1-2", "Diu's", "S-LOC"),
+        (1, "Diu", "_"),
+        (2, "'s", "_"),
+        (1, "Leh", "S-LOC"),
+    ]
+    blank = "\t_" * 7
+    (tmp_path / "in").write_text("".join(f"{at}\t{word}{blank}\tner={tag}\n" for at, word, tag in rows))
+    assert [post.text for post in read_corpus(tmp_path / "in")] == ["Goa", "Diu's", "Leh"]
+
+
+def test_rejected_spans_and_part_of_speech_tags_are_no_labels():
+    spans = [{"start": 0, "end": 3, "label": "PER"}]
+    (post,) = read_corpus(
+        [
+            {"text": text, "spans": spans, "answer": answer}
+            for text, answer in [("Goa", "reject"), ("Raj", "accept")]
+        ]
+    )
+    (other,) = read_corpus([{"tokens": ["Goa"], "tags": ["PROPN"], "ner_labels": ["B-LOC"]}])
+    assert (post.text, other.entities[0].label) == ("Raj", "LOC")

@@ -184,3 +184,8 @@ def test_documents_places_and_deletions_are_the_app_s_words(export, body, texts)
 )
 def test_a_message_that_resembles_the_app_s_words_stays(export, body):
     assert export(f"13/02/24, 21:15 - Asha: {body}\n").texts == [body]
+
+
+def test_typed_words_in_angle_brackets_are_no_media(export):
+    bodies = ["<Goa is hot>", "<Medien ausgeschlossen>", "<Video note omitted>"]
+    assert export("".join(f"13/02/24, 21:15 - Asha: {body}\n" for body in bodies)).texts == bodies[:1]

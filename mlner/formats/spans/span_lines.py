@@ -14,7 +14,14 @@ _OWN_KEYS = {"id", "text", "language", EMPTY_ROWS}
 
 
 def read(file: LoadedFile) -> list[Document]:
-    return [read_record(record, file, line) for line, record in json_objects(file)]
+    documents = []
+    for line, record in json_objects(file):
+        # Prodigy's verdict on the spans.
+        if "spans" in record and record.get("answer") in ("reject", "ignore"):
+            file.note("record that was rejected or ignored in labelling, left out", line)
+        else:
+            documents.append(read_record(record, file, line))
+    return documents
 
 
 def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:

@@ -21,7 +21,8 @@ _LOG_LEVEL = re.compile(
     re.IGNORECASE,
 )
 _MEDIA_LINE = (
-    r"<[^<>\d\n]{2,60}>|<[^<>:\n]{1,30}: [^<>\n]+\.\w{2,5}>"
+    # <Media omitted>, in any language. Other words in plain Latin letters were typed.
+    r"<(?=[^<>\n]{0,60}(?:(?i:med[iy]|omit)|[^\0-~]))[^<>\d\n]{2,60}>|<[^<>:\n]{1,30}: [^<>\n]+\.\w{2,5}>"
     r"|[^\n]{1,200}\.\w{2,5} (?:\(file attached\)|<\u200e?attached>)"
     r"|[A-Z]{3}-\d{8}-WA\d{4}\.\w* \([^()\n]+\)|(?:image|video|audio|sticker|GIF|document) omitted|null"
     r"|location: https://maps\.google\.com/\S+|live location shared|Missed (?:group )?(?:voice|video) call"

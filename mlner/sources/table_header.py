@@ -25,7 +25,7 @@ from mlner.sources.post_fields import (
     text_field_remedy,
 )
 
-_TEXT_COLUMNS = (*TEXT_NAMES, "selftext", "livechattext")
+TEXT_COLUMNS = (*TEXT_NAMES, "selftext", "livechattext")
 _OTHER_USUAL_NAMES = (
     *ID_NAMES,
     *DATE_NAMES,
@@ -50,7 +50,7 @@ class NoHeaderError(InputError):
 def starts_with_header(file: TextFile) -> bool:
     """Whether a file whose name says nothing is a table. `message, please` is a post."""
     first = file.peek()[0]
-    header = find_header(first, _TEXT_COLUMNS, _OTHER_USUAL_NAMES) or _lone_column(first)
+    header = find_header(first, TEXT_COLUMNS, _OTHER_USUAL_NAMES) or _lone_column(first)
     if header is None:
         return False
     has_id = bool(matching(header.names, ID_NAMES))
@@ -95,7 +95,7 @@ def _sample(file: TextFile) -> list[str]:
 
 
 def _checked_header(file: TextFile, fields: Fields) -> Header:
-    wanted = (*fields.text, *split_names(fields.text)) or _TEXT_COLUMNS
+    wanted = (*fields.text, *split_names(fields.text)) or TEXT_COLUMNS
     start = file.peek()[0]
     header = read_header(file, wanted)
     if header.names and _is_header(header, wanted, file, is_named=bool(fields.text)):

@@ -24,9 +24,11 @@ from mlner.sources.post_fields import (
 )
 from mlner.sources.records import RECORD_SOURCES, Outcome, RecordReader
 from mlner.sources.serialised import decoded, objects_or_text
-from mlner.sources.table_header import Rows
+from mlner.sources.table_header import TEXT_COLUMNS, Rows
 
 _TABLE_SOURCES = (takeout, twarc_csv, x_api, youtube, reddit, telegram)
+_SOURCE_COLUMNS = (*x_api.COLUMNS, "cid", "time_parsed", "type", "date", "date_unixtime", "poll")
+_SHORT_ROW = "the row ends before its text. Put a text with a line break in double quotes"
 # pandas writes the objects in these columns as text.
 _OBJECT_COLUMNS = {
     x_api.NAME: x_api.OTHER_TEXT_KEYS,
@@ -41,6 +43,10 @@ class TableReader:
     def __init__(self, name: str, columns: Sequence[str], fields: Fields, source: str | None) -> None:
         self.source, self._name, self._columns, self._fields = source, name, columns, fields
         self._texts: list[str] = []
+        # A spreadsheet may have put a source's columns in another letter case.
+        self._respelt = {
+            column: own for own in _SOURCE_COLUMNS for column in matching(columns, [own]) if column != own
+        }
         self._id = next(iter(matching(columns, [fields.id] if fields.id else ID_NAMES)), "")
         if fields.id and not self._id:
             raise InputError(f"{name}: there is no column {fields.id!r}. It has {', '.join(columns)}.")
@@ -50,7 +56,7 @@ class TableReader:
         rows, row = (chain([first], rows), first[1]) if first else (rows, dict.fromkeys(self._columns))
         is_open = self.source is None and not is_tagged(row)
         if is_open:
-            self.source = self._source_of(row)
+            self.source = self._source_of(self._as_source_spells(row))
         if self.source not in RECORD_SOURCES or self._fields.text:
             try:
                 self._texts = _text_columns(self._columns, self._fields)
@@ -59,6 +65,9 @@ class TableReader:
         if self.source in RECORD_SOURCES:
             return self._source_posts(str(self.source), rows)
         return self._plain_posts(rows, is_unsure=is_open and not self._fields.text)
+
+    def _as_source_spells(self, row: Record) -> Record:
+        return {self._respelt.get(name, name): cell for name, cell in row.items()} if self._respelt else row
 
     def _source_of(self, row: Record) -> str | None:
         named = self._fields.text
@@ -70,8 +79,14 @@ class TableReader:
 
     def _source_posts(self, source: str, rows: Rows) -> Iterator[tuple[int, Outcome]]:
         reader = RecordReader(self._fields, source)
-        with_objects = [name for name in self._columns if name in _OBJECT_COLUMNS.get(source, ())]
-        for line, row in rows:
+        columns = self._as_source_spells(dict.fromkeys(self._columns))
+        with_objects = [name for name in columns if name in _OBJECT_COLUMNS.get(source, ())]
+        texts = matching(columns, TEXT_COLUMNS)
+        for line, cells in rows:
+            row = self._as_source_spells(cells)
+            if texts and row.keys().isdisjoint(texts):
+                yield line, InputError(_SHORT_ROW)
+                continue
             objects = {name: objects_or_text(row.get(name)) for name in with_objects}
             for post in reader.read({**row, **objects} if objects else row):
                 yield line, post
@@ -99,9 +114,7 @@ class TableReader:
         text = row.get(used[0])
         if len(used) > 1 or not isinstance(text, str):
             if row.keys().isdisjoint(used):
-                return InputError(
-                    "the row ends before its text. Put a text with a line break in double quotes"
-                )
+                return InputError(_SHORT_ROW)
             if not fields.text:
                 used = [next((name for name in used if row.get(name)), used[0])]
             text = joined(_cell_text(row.get(name)) for name in used)

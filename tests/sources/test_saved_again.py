@@ -26,6 +26,7 @@ WHOLE = ["J&K se Goa", "RT @ravi: Pune se Diu"]
 SAVED = {
     "csv": lambda tweets: pandas.DataFrame(tweets).to_csv(),
     "flat csv": lambda tweets: pandas.json_normalize(tweets).to_csv(),
+    "capitals": lambda tweets: pandas.json_normalize(tweets).rename(columns=str.upper).to_csv(),
     "flat lines": lambda tweets: pandas.json_normalize(tweets).to_json(orient="records", lines=True),
     "parquet": lambda tweets: pandas.DataFrame(tweets).to_parquet(),
     "by columns": lambda tweets: pandas.DataFrame(tweets).to_json(),
@@ -80,6 +81,11 @@ def test_a_source_may_be_named_for_a_table_and_a_named_column_is_read_alone(expo
     assert export(table, text_field="body").texts == ["Diu"]
 
 
+def test_a_row_that_ends_before_its_text_is_a_bad_record(export):
+    result = export("title,selftext\nGoa,Diu\nLeh\n", "in.csv")
+    assert result.texts == ["Goa\nDiu"] and "in.csv:3: the row ends before" in str(*result.errors)
+
+
 def test_a_table_of_telegram_messages(export):
     text = ["Goa ", {"type": "bold", "text": "chalo"}]
     message = {"id": 1, "type": "message", "date": "2024-03-05T10:00:00", "date_unixtime": 1709632800}
@@ -104,6 +110,11 @@ def test_google_takeout(export, header, options, wrapper):
         "Goa's\nDiu",
         "2024-08-17T20:04:52+00:00",
     )
+
+
+def test_takeout_s_first_comment_may_have_no_text(export):
+    table = 'Channel ID,Comment Create Timestamp,Comment Text\nUC1,,\nUC1,,"{""text"":""Goa""}"\n'
+    assert (export(table).texts, export(table).skipped) == (["Goa"], {"textless post": 1})
 
 
 def test_every_video_of_a_channel_is_read(export):

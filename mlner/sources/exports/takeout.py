@@ -16,31 +16,36 @@ SIGNATURES = [
     {"Live Chat Text", "Channel ID"},
 ]
 TEXT_FIELDS = ("Comment Text", "Comment text", "Live Chat Text")
-# The header is in the account's language, so cells are known by their form.
+_TIME_COLUMNS = ("Comment Create Timestamp", "Live Chat Create Timestamp")
+# The header is in the account's language, so cells are also known by their form.
 _SEGMENTS = re.compile(r'\{"(?:takeoutSegments|text|emoji|videoLink|mention|link)":')
 _CHANNEL_ID = re.compile(r"UC[\w-]{22}")
 _COMMENT_ID = re.compile(r"Ug[\w.-]+")
-_TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+(?:\+00:00|Z)")
+_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 
 
 def recognises(row: Record) -> bool:
     has_channel = matching(row, ["Channel ID"]) or _column(row, _CHANNEL_ID)
-    return bool(has_channel and _column(row, _SEGMENTS))
+    return bool(has_channel and (matching(row, _TIME_COLUMNS) or _column(row, _SEGMENTS)))
 
 
 recognises_table = recognises
 
 
 def holds_segments(row: Record, name: str) -> bool:
-    return recognises(row) and bool(matching([_column(row, _SEGMENTS) or ""], [name]))
+    return recognises(row) and bool(matching([_text_column(row)], [name]))
 
 
 def posts(row: Record) -> Iterator[Found]:
-    name = next(iter(matching(row, TEXT_FIELDS)), None) or _column(row, _SEGMENTS) or TEXT_FIELDS[0]
+    name = _text_column(row)
     id_name = next(iter(matching(row, ("Comment ID", "Live Chat ID"))), None) or _column(row, _COMMENT_ID)
     text = _text(row.get(name))
     time = time_field(row.get(_column(row, _TIME) or ""))
     yield Found(row, text, (name,), id_name, time, NO_TEXT if text == "" else None)
+
+
+def _text_column(row: Record) -> str:
+    return next(iter(matching(row, TEXT_FIELDS)), None) or _column(row, _SEGMENTS) or TEXT_FIELDS[0]
 
 
 def _column(row: Record, form: re.Pattern[str]) -> str | None:

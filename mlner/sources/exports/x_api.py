@@ -30,6 +30,8 @@ SIGNATURES = [
 TEXT_FIELDS = ("text", "full_text", "data.text")
 # Without these, a tweet's own text is all there is.
 OTHER_TEXT_KEYS = _LONGER_TEXT_KEYS | _FLAT_KEYS | {"data", "statuses"}
+# The columns that a table of tweets is read by.
+COLUMNS = ("text", "full_text", *_TWEET_KEYS, *(_FLAT_RETWEET + path for path in _LONG_TEXT_PATHS))
 WITHHELD = "withheld-tweet notice"
 _RETWEET_PREFIX = re.compile(r"RT @\w+: ")
 # What X puts in the place of a tweet that it does not show.

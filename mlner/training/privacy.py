@@ -14,19 +14,28 @@ _PERSONAL_NAME = regex.compile(r"[@＠]|(?:\d\D?){7}|://|www\.")
 
 # These match a sentence's words joined by spaces, since a corpus may have split any of them at its signs.
 _DIGIT = r"[\p{Nd}\p{No}]"
+# A further part of a name. It may be the next sentence's first word, which costs less than a leak.
+_PART = r"(?:(?: _++| [.+-]){1,3}+ \w++)"
+_AT = r" ?(?:[@＠]|[(\[] ?at ?[)\]]) ?"
+_DOT = r" ?(?:\.|[(\[]? ?dot ?[)\]]?) ?"
+_DOMAIN = rf"[\w-]++(?: ?[.-] ?\w++){{0,4}}{_DOT}(?:com|in|org|net|edu|gov|co|io|me|info)"
+_PROVIDER = r"(?:gmail|yahoo|hotmail|outlook|rediffmail|ok(?:axis|hdfcbank|icici|sbi)|ybl|ibl|axl|paytm|upi)"
 _PERSONAL_PARTS = [
     regex.compile(pattern)
     for pattern in (
         # A local number; and a full one, which may have the signs of dates and amounts too.
         rf"{_DIGIT}(?:[^\p{{L}}\p{{N}},/:]{{0,5}}{_DIGIT}){{6,}}",
         rf"{_DIGIT}(?:[^\p{{L}}\p{{N}}]{{0,5}}{_DIGIT}){{9,}}",
-        # A handle, an e-mail address or a UPI id.
-        r"(?<!\S)[^\s@＠]*+[@＠] ?\S++(?: _+ \w++| \. [a-z0-9]\w*+)*",
-        # The name in an e-mail address that was split before its sign.
-        r"(?<!\S)\S++(?: [._+-] \w++){0,8}(?= [@＠] ?[\w-]++(?: ?[.-] ?\w++){0,4} ?\. ?"
-        r"(?i:com|in|org|net|edu|gov|co|io|me|info)\b)",
-        # A link, but for its beginning, which makes it one.
-        r"(?:://|www\.|\.[a-z]{2,3}/)\K\S+",
+        # A handle, an e-mail address or a UPI id; and a handle on Reddit.
+        rf"(?<!\S)[^\s@＠]*+(?:[@＠] ?)++\S*+{_PART}*+",
+        rf"\bu ?/ ?\K[\w-]{{3,}}+{_PART}*+",
+        # The name in an address that was split before its sign, or has "at" for it. `@Paytm` is a handle.
+        rf"(?<!\S)[^\s(\[]++{_PART}{{0,8}}(?: _++)?"
+        rf"(?=(?i:{_AT}{_DOMAIN}| [@＠] {_PROVIDER}| at {_PROVIDER}{_DOT}com?)\b)",
+        # A link, but for its beginning, which makes it one: whole, and split.
+        r"(?i:://|www\.|\.[a-z]{2,3}/)\K\S+",
+        r"(?i:: / /|\bwww \.| \. (?:com|org|net|in|co|ly|be|me|ee|app) /) \K\S++"
+        rf"(?: [/=] \w++|{_PART})*+",
     )
 ]
 

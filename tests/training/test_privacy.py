@@ -35,6 +35,18 @@ SECRETS = [
     ("@ज़ोरवी", "@कल्पेश"),
     ("https://example.com/zorvi", "https://letters.org/kalpe"),
     ("wa.me/919000012345", "wa.me/448123498760"),
+    ("@Zorvi - Tan - x7k", "@Kalpe - Nim - b2c"),
+    ("@zorvi . _ . Tan", "@kalpe . _ . Nim"),
+    ("@ @ zorvi", "@ @ kalpe"),
+    ("u / zorvi _ tan", "u / kalpe _ nim"),
+    ("zorvi __ t _ @ example . com", "kalpe __ n _ @ letters . org"),
+    ("zorvi . t @ Paytm", "kalpe . n @ Yahoo"),
+    ("zorvi[at]example[dot]com", "kalpe[at]example[dot]com"),
+    ("zorvi . t ( at ) example . com", "kalpe . n ( at ) example . com"),
+    ("zorvi at gmail dot com", "kalpe at gmail dot com"),
+    ("T.ME/ZORVI", "T.ME/KALPE"),
+    ("WWW . ZORVI . COM", "WWW . KALPE . ORG"),
+    ("https : / / example . com / zorvi", "https : / / letters . org / kalpe"),
 ]
 
 
@@ -46,10 +58,23 @@ def test_what_is_left_of_a_secret_is_its_shape(one, other):
 
 
 @pytest.mark.parametrize(
-    "text", ["IPL 2024 mein 250 run", "15/08/2024 ko 10:30", "₹1,50,00,000", "Amazon.in #T20"]
+    "text",
+    [
+        "IPL 2024 mein 250 run",
+        "15/08/2024 ko 10:30",
+        "₹1,50,00,000",
+        "Amazon.in #T20",
+        "CEO at Yahoo. BJP/Congress u/s 144",
+    ],
 )
 def test_other_words_and_numbers_are_left_alone(text):
     assert masked(split_words(text), seed=0) == split_words(text)
+
+
+@pytest.mark.parametrize("text", ["Ravi @Paytm Pune", "Ravi https://t.co/a - Pune", "Ravi @a ... Pune"])
+def test_the_names_beside_a_handle_or_a_link_are_left_alone(text):
+    first, *_, last = masked(split_words(text), seed=0)
+    assert (first, last) == ("Ravi", "Pune")
 
 
 @pytest.mark.parametrize(
@@ -83,7 +108,9 @@ def test_no_file_of_a_model_depends_on_a_phone_number_address_or_handle(preset, 
         options = {"language": "hi-en", "preset": preset, "progress": False}
         if preset != "crf":
             options["epochs"] = 1
-        run = mlner.train(posts[-70:], dev=posts[:10], output=tmp_path / str(side), **options)
+        run = mlner.train(
+            posts[-30 - 2 * len(SECRETS) :], dev=posts[:10], output=tmp_path / str(side), **options
+        )
         folders.append({file.name: file.read_bytes() for file in run.output.iterdir()})
     assert [name for name in folders[0] if folders[0][name] != folders[1][name]] == []
 

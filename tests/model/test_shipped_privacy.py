@@ -9,15 +9,17 @@ import numpy as np
 import mlner
 from mlner.model.network.word_forms import WordForms
 from mlner.model.seen_names import read_seen_names
-from mlner.names.identities import catalogue_label, identify
 from mlner.pairs import BASE, known_pairs, languages_folder
+from mlner.training.privacy import is_personal_word
 from mlner_preprocessing import split_words
 
 PHONE_NUMBER = re.compile(r"(?<![\w.])(?:\+?91[ -]?|0)?[6-9]\d{4}[ -]?\d{5}(?!\w)")
 ADDRESS = re.compile(r"\w@[\w-]+\.[a-z]{2}")
 HANDLE = re.compile(r"[@＠]\w")
-# Among thousands of secrets, a few have the form of some other name, or meet a 32-bit hash by chance.
-CHANCE_MATCHES = 20
+# Five digits, since names have years and model numbers.
+NUMBERED = re.compile(r"\d{5}")
+# Some 20,000 secrets meet a list of 170,000 32-bit hashes 0.8 times by chance, and over 4 times 1 in 700.
+CHANCE_MATCHES = 4
 
 
 def files(*patterns):
@@ -39,31 +41,39 @@ def test_no_card_setting_or_corpus_has_a_phone_number_or_an_address():
             assert not PHONE_NUMBER.findall(text) + ADDRESS.findall(text), file
 
 
-def test_no_model_has_one_from_the_real_posts_as_a_normal_form_or_a_hash(data):
-    """A normal form has no `@`, so only those with a digit can be told from names and words."""
+def words_in(files):
     chunks = set()
-    for file in (
-        file for part in ("posts", "topics", "unlabelled") for file in (data / part).glob("*.jsonl*")
-    ):
+    for file in files:
         with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8") as lines:
-            chunks.update(chunk for line in lines for chunk in json.loads(line)["text"].split())
-    words = {word for chunk in chunks if re.search(r"\d", chunk) for word in split_words(chunk)}
-    secrets = [w for w in words if PHONE_NUMBER.fullmatch(w) or (HANDLE.match(w) and re.search(r"\d", w))]
-    others = list(words - set(secrets))
-    # The handle of a channel or a party has the form of its name, which a model should know.
-    identities = identify([(secret, "ORG") for secret in secrets])
-    secrets = [w for w, (_, key) in zip(secrets, identities, strict=True) if not catalogue_label(key)]
-    assert len(secrets) > 100
-    sound = mlner.load(BASE).model.featurizer.sound
-    ordinary, keys = set(WordForms.of(others, sound).keys), WordForms.of(secrets, sound).keys
-    own = [secret for secret, key in zip(secrets, keys, strict=True) if key not in ordinary and len(key) > 5]
-    for name in (BASE, *known_pairs()):
-        tagger = mlner.load(name)
-        featurizer, seen = tagger.model.featurizer, read_seen_names(tagger.folders)
-        forms, tables = WordForms.of(own, featurizer.sound), featurizer.tables.pretrained
-        listed = set(featurizer.word_entries(forms)) & set(featurizer.words.entries)
-        hashed = np.isin(forms.key_hashes, np.concatenate([tables.vector_keys, tables.name_keys]))
-        assert len(listed) + hashed.sum() + sum(secret in seen for secret in own) <= CHANCE_MATCHES, name
+            for line in lines:
+                chunks.update((json.loads(line).get("text", "") if ".jsonl" in file.name else line).split())
+    return {word for chunk in chunks for word in split_words(chunk)}
+
+
+def test_a_model_has_a_whole_handle_or_number_of_the_real_posts_only_as_another_word_of_its_form(data):
+    """A normal form has no `@`, so `@modi` cannot be told from `Modi`."""
+    words = words_in(
+        file for part in ("posts", "topics", "unlabelled") for file in (data / part).glob("*.jsonl*")
+    )
+    secrets = sorted(word for word in words if HANDLE.match(word) or PHONE_NUMBER.fullmatch(word))
+    words |= words_in([*data.glob("wiki/*.jsonl"), *data.glob("transliteration/*.sentences.tsv.gz")])
+    words |= words_in(languages_folder().glob("*/corpus/*.jsonl"))
+    base = mlner.load(BASE)
+    sound, tables = base.model.featurizer.sound, base.model.featurizer.tables.pretrained
+    forms = WordForms.of(secrets, sound)
+    plain = WordForms.of([word for word in words if not is_personal_word(word)], sound)
+
+    own = np.setdiff1d(forms.key_hashes, plain.key_hashes)
+    assert len(own) > 10_000
+    assert np.isin(own, tables.vector_keys).sum() <= CHANCE_MATCHES
+    # The other hashes are of names of several words, which a handle may spell, unless it is numbered.
+    numbered = [secret for secret in secrets if NUMBERED.search(secret)]
+    assert len(numbered) > 500
+    assert np.isin(WordForms.of(numbered, sound).key_hashes, tables.name_keys).sum() <= CHANCE_MATCHES
+    assert sum(map(read_seen_names(base.folders).__contains__, numbered)) <= CHANCE_MATCHES
+    for pair in known_pairs():
+        featurizer = mlner.load(pair).model.featurizer
+        assert set(featurizer.words.entries) <= set(featurizer.word_entries(plain)), pair
 
 
 def test_posts_that_were_written_after_real_ones_keep_no_handle():

@@ -12,7 +12,7 @@ from mlner.training.shipped.recipe import Recipe
 from mlner.training.shipped.training_data import TrainingData
 
 PAIRS = ["hi-en", "ta-en"]
-PRIVATE = "call 9876543210 or write to quillon@example.com cc @zephyrine"
+PRIVATE = "call 9876543210 or write to quillon@example.com cc @zephyrine-xk2vb @ज़ेफ़िरीन"
 
 
 def write_rows(path, rows):
@@ -43,6 +43,25 @@ def test_dev_posts_are_kept_out_and_own_labels_are_joined_to_their_text(tiny):
     posts = tiny.real_posts("hi-en")
     assert (len(posts.labelled), len(posts.unlabelled)) == (405 + 100, 150)
     assert replace(tiny, without=["trac1"]).real_posts("hi-en").labelled == []
+
+
+def test_no_part_of_a_handle_gets_a_word_vector(tiny):
+    lines = [line for line in TrainingData(tiny, PAIRS, []).running_text if line[:2] == ["call", "http"]]
+    assert lines[0] == [
+        "call",
+        "http",
+        "or",
+        "write",
+        "to",
+        "http",
+        "cc",
+        "http",
+        "-",
+        "http",
+        "http",
+        "http",
+        "a",
+    ]
 
 
 def test_a_rebuild_gives_working_models_that_keep_no_personal_words(tiny, tmp_path, monkeypatch):

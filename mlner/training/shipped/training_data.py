@@ -7,7 +7,7 @@ from functools import cached_property
 
 from mlner.training.augmentation import Augmenter
 from mlner.training.examples import Example, split_off, without_personal_data
-from mlner.training.privacy import is_personal_word
+from mlner.training.privacy import is_personal_word, masked
 from mlner.training.shipped.data_folder import WRITTEN, DataFolder, Posts
 from mlner.training.shipped.name_lists import Names, fill_augmenter, read_name_lists
 from mlner_preprocessing import NAME_NORMALIZER
@@ -66,7 +66,7 @@ class TrainingData:
         """The real posts and Wikipedia sentences, sorted, so that new labels leave it as it is."""
         parts = self._posts + self._wiki
         lines = {tuple(example.words) for part in parts for example in part.labelled + part.unlabelled}
-        return [[_PERSONAL if is_personal_word(word) else word for word in line] for line in sorted(lines)]
+        return list(map(_with_stand_ins, sorted(lines)))
 
     @cached_property
     def name_lists(self) -> list[Names]:
@@ -121,3 +121,9 @@ class TrainingData:
 
 def of_pair(examples: Iterable[Example], pair: str) -> list[Example]:
     return [example for example in examples if example.language == pair]
+
+
+def _with_stand_ins(words: Sequence[str]) -> list[str]:
+    # Only masking finds the parts of a handle or an address that is several tokens.
+    changes = zip(words, masked(words, seed=0), strict=True)
+    return [_PERSONAL if word != new or is_personal_word(word) else word for word, new in changes]

@@ -84,5 +84,6 @@ def _cross_validate(arguments: argparse.Namespace, choices: dict[str, Any]) -> t
     if arguments.language is None:
         raise InputError("--folds trains models, and needs their language. Add --language, such as hi-en.")
     data = read_corpus(arguments.data, tag_names=arguments.tag_names)
-    result = cross_validate(data, **given(arguments, "folds", *_WITH_FOLDS), **choices)
+    training = given(arguments, "folds", *_WITH_FOLDS)
+    result = cross_validate(data, progress=not arguments.quiet, **training, **choices)
     return result.pooled, result

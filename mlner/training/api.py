@@ -101,7 +101,7 @@ def train(
     check_output(output, overwrite=overwrite)
     _save(output, job, fitted, preset, notes)
     for note in notes:
-        logger.warning(note)
+        logger.warning(note, extra={"is_dev_note": True})
     return Run(load(output), fitted.histories, output, fitted.dev_f1, notes)
 
 

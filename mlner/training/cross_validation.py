@@ -1,10 +1,12 @@
 """Cross-validation: every post is scored by a model that was trained without it."""
 
+import logging
 import random
 import tempfile
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean, stdev
@@ -83,7 +85,7 @@ def cross_validate(
     for number, indices in enumerate(parts, 1):
         held_out = [documents[index] for index in indices]
         rest = [documents[index] for part in parts if part is not indices for index in part]
-        with tempfile.TemporaryDirectory(prefix="mlner-fold-") as folder:
+        with tempfile.TemporaryDirectory(prefix="mlner-fold-") as folder, _messages_of_fold(number):
             run = train(rest, language=language, output=Path(folder) / "model", seed=seed, **training)
             tagged = list(run.tagger.predict(held_out))
         predicted.update(zip(indices, tagged, strict=True))
@@ -94,6 +96,20 @@ def cross_validate(
     in_order = [predicted[index] for index in range(len(documents))]
     pooled = score(documents, in_order, name=f"{folds}-fold cross-validation", **choices)
     return CrossValidation(reports, replace(pooled, unseen=total(r.unseen for r in reports if r.unseen)))
+
+
+@contextmanager
+def _messages_of_fold(number: int) -> Iterator[None]:
+    """The folds would all say the same. None warns of its dev F1, which is no part of the result."""
+
+    def is_shown(record: logging.LogRecord) -> bool:
+        return number == 1 and not hasattr(record, "is_dev_note")
+
+    with ExitStack() as filters:
+        for logger in map(logging.getLogger, ("mlner.training.api", "mlner.training.job")):
+            logger.addFilter(is_shown)
+            filters.callback(logger.removeFilter, is_shown)
+        yield
 
 
 def split_folds(

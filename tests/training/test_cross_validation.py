@@ -53,9 +53,18 @@ def test_wrong_options_are_refused_before_any_training(trained, posts):
 def test_the_command_scores_only_the_chosen_types(trained, write, capsys):
     write("all.conll", "Pune\tB-CITY\nchalo\tO\n\nPune\tB-CITY\nJio\tB-ORG\n")
     options = ["--folds", "2", "--language", "hi", "--label-map", "CITY=LOC", "--types", "LOC", "--json"]
-    assert main(["evaluate", "all.conll", *options]) == 0
+    assert main(["evaluate", "all.conll", *options, "--quiet"]) == 0
+    assert [run["progress"] for run in trained] == [False, False]
     result = json.loads(capsys.readouterr().out)
     assert (result["mean_f1"], list(result["pooled"]["per_type"])) == (100, ["LOC"])
+
+
+def test_no_fold_warns_of_its_dev_set_but_a_later_run_does(posts, caplog, tmp_path):
+    data = posts(*(f"[{city} LOC] chalo" for city in ("Pune", "Goa", "Agra", "Kochi", "Patna", "Surat")))
+    mlner.cross_validate(data, language="hi-en", folds=2, preset="crf")
+    assert caplog.messages == []
+    run = mlner.train(data, language="hi-en", output=tmp_path / "model", preset="crf")
+    assert caplog.messages == run.notes != []
 
 
 @given(st.lists(st.sampled_from("abcdefgh"), max_size=30), st.integers(2, 4), st.integers(0, 99))

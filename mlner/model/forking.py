@@ -4,6 +4,8 @@ The child has only the thread that forked. A lock that another thread held, in m
 an unfinished import, would stay locked there for ever.
 """
 
+# For its own fork hook, which must be the older one, or it would take a lock that a busy thread needs.
+import logging  # noqa: F401
 import os
 import threading
 import time

@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -48,3 +50,22 @@ def test_a_child_that_was_forked_while_another_thread_worked_can_tag(work, store
     thread.join()
     assert os.waitpid(child, 0)[1] == 0
     assert tagger.predict(expected.text) == expected
+
+
+FIRST_USE = """
+import os, signal, sys, threading, time
+import mlner
+threading.Thread(target=lambda: mlner.predict).start()
+while "mlner.pipeline.loading" not in sys.modules:
+    time.sleep(0.001)
+if os.fork() == 0:
+    signal.alarm(30)
+    os._exit(mlner.predict("Pune", model=sys.argv[1]).text != "Pune")
+sys.exit(os.wait()[1] != 0)
+"""
+
+
+def test_a_fork_waits_for_the_imports_of_another_threads_first_call(stored_model):
+    command = [sys.executable, "-W", "ignore", "-c", FIRST_USE, stored_model("network-1")]
+    run = subprocess.run(command, capture_output=True)
+    assert (run.returncode, run.stderr) == (0, b"")

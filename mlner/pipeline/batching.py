@@ -8,6 +8,8 @@ from mlner.document import Document
 
 MAX_BATCH_SIZE = 4096
 MAX_BATCH_CHARACTERS = 600_000
+# A long post may have a token for each character, and several such would take too much memory together.
+_LONG_POST, _LONG_POST_WEIGHT = 10_000, 3
 # How long a post waits for others to share its batch.
 _GATHERING_SECONDS = 0.005
 
@@ -22,6 +24,11 @@ def batches(posts: Iterable[Document], *, live: bool = False) -> Batches:
     return _timed_batches(posts) if live else _full_batches(posts)
 
 
+def _weight(post: Document) -> int:
+    length = len(post.text)
+    return length * _LONG_POST_WEIGHT if length > _LONG_POST else length
+
+
 def _is_full(batch: list[Document], characters: int) -> bool:
     return len(batch) >= MAX_BATCH_SIZE or characters >= MAX_BATCH_CHARACTERS
 
@@ -32,7 +39,7 @@ def _full_batches(posts: Iterable[Document]) -> Batches:
     try:
         for post in posts:
             batch.append(post)
-            characters += len(post.text)
+            characters += _weight(post)
             if _is_full(batch, characters):
                 yield batch
                 batch, characters = [], 0
@@ -78,7 +85,7 @@ class _Inbox:
             for post in posts:
                 with self._lock:
                     self._posts.append(post)
-                    self._characters += len(post.text)
+                    self._characters += _weight(post)
                     self._full = _is_full(self._posts, self._characters)
                     if self._full or len(self._posts) == 1:
                         self._changed.notify_all()

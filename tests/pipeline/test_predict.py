@@ -119,6 +119,12 @@ def test_batches_keep_order_and_are_bounded_by_characters(lengths, live):
     )
 
 
+@pytest.mark.parametrize("live", [True, False])
+def test_posts_near_the_size_limit_do_not_share_a_batch(live):
+    found = batching.batches([Document("a" * 200_000)] * 3, live=live)
+    assert [len(batch) for batch in found if batch] == [1, 1, 1]
+
+
 @pytest.mark.parametrize("enabled", [True, False])
 def test_the_garbage_collector_is_left_as_it_was(enabled):
     (gc.enable if enabled else gc.disable)()

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import tempfile
 import zlib
 from collections.abc import Iterable, Mapping
@@ -96,7 +97,9 @@ def _check_inside(folder: Path, name: str) -> None:
 
 def check_output(path: Path, *, overwrite: bool, names: Iterable[str] = ()) -> None:
     """Refuse a place that is in use. `overwrite` allows it, unless a user's file has one of `names`."""
-    existing = next(place for place in (path, *path.absolute().parents) if place.exists())
+    existing = next(place for place in (path, *path.absolute().parents) if os.path.lexists(place))
+    if not existing.exists():
+        raise InputError(f"{existing} is a broken link. Mend it, or choose another folder for the model.")
     if not existing.is_dir():
         raise InputError(f"{existing} is a file. Choose a folder for the model.")
     if not os.access(existing, os.W_OK):
@@ -130,6 +133,9 @@ def write_folder(
         with tempfile.TemporaryDirectory(dir=path, prefix=".saving-") as staging:
             for name, content in contents.items():
                 Path(staging, name).write_bytes(content)
+                if (path / name).is_file():
+                    # A private model stays private.
+                    shutil.copymode(path / name, Path(staging, name))
             for name in contents:
                 Path(staging, name).replace(path / name)
     outdated = {**earlier.get("files", {}), SECOND_CARD: earlier.get(_CARD_CHECKSUM)}

@@ -8,6 +8,7 @@ import numpy as np
 from mlner.errors import ModelError, excerpt
 from mlner.model.folder import TABLES, ModelFolder
 from mlner.model.manifest import REMEDY
+from mlner.model.seen_names import read_seen_names
 from mlner.model.sequence_model import SequenceModel
 
 # A word for each way that a word's features are made.
@@ -32,6 +33,7 @@ def check_model(folder: ModelFolder, model: SequenceModel) -> None:
     # The tables are large, and were checked as they were loaded.
     for name in folder.settings["files"].keys() - {TABLES}:
         folder.read(name)
+    read_seen_names([folder])
     (scores,) = model.emissions([[_PROBE]])
     if scores.shape != (len(_PROBE), 1, 2 * len(model.labels) + 1):
         raise ModelError(f"{folder.path} has weights that do not fit its labels. {REMEDY}")

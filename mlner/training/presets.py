@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
-from mlner.errors import InputError, check_minimum
+from mlner.errors import InputError, check_minimum, option
 from mlner.model.architecture import Architecture
 
 # The shipped base's shape, so that a switch changes only what it names. `Architecture`'s own defaults are
@@ -66,6 +66,9 @@ class Settings:
             check_minimum(name, getattr(self, name), 1)
         for name in ("seed", "rehearsal"):
             check_minimum(name, getattr(self, name), 0)
+        # The most that NumPy's legacy generator takes, which gensim and scikit-learn use.
+        if self.seed >= 2**32:
+            raise InputError(f"{option('seed', self.seed)} is invalid. Use less than {2**32}.")
 
 
 # FIRE 2018's 2CNN+BiLSTM. `max_characters` is set from the data, to twice the mean word length.

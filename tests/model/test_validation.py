@@ -96,6 +96,13 @@ def test_a_file_of_another_kind_with_the_right_checksum_is_refused(stored_model,
     assert capfd.readouterr() == ("", "")
 
 
+def test_a_list_of_names_that_ends_within_a_hash_is_refused(stored_model):
+    folder = stored_model("network-1")
+    replace_file(folder, "seen_names.bin", b"12345")
+    with pytest.raises(ModelError):
+        mlner.load(folder)
+
+
 @pytest.mark.parametrize(("part", "entry"), [("words", "zzz"), ("characters", "\u2603")])
 def test_a_vocabulary_that_outgrows_the_graph_is_refused_before_a_post_needs_it(stored_model, part, entry):
     folder = stored_model("network-1")

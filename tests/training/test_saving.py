@@ -79,6 +79,25 @@ def test_a_users_file_that_is_in_the_way_is_refused_before_training(
     assert contents(tmp_path / "model") == {name: content.encode()}
 
 
+@pytest.mark.parametrize("target", ["unmounted", "link"])
+def test_a_broken_link_is_refused_before_training(train, tmp_path, target, monkeypatch):
+    monkeypatch.setattr("mlner.training.api.read_corpus", lambda data: pytest.fail("training began"))
+    (tmp_path / "link").symlink_to(target)
+    with pytest.raises(InputError, match="link is a broken link"):
+        train(output=tmp_path / "link/model")
+
+
+def test_a_private_model_stays_private(train):
+    for file in train().output.iterdir():
+        file.chmod(0o600)
+    assert {file.stat().st_mode & 0o777 for file in train().output.iterdir()} == {0o600}
+
+
+def test_a_seed_that_a_library_would_refuse_is_a_short_error(train):
+    with pytest.raises(InputError, match="seed=4294967296 is invalid"):
+        train(seed=2**32)
+
+
 def test_only_the_earlier_models_own_files_are_removed(tmp_path):
     write_folder(tmp_path, {}, {"old.bin": b"old"})
     (tmp_path / "notes.txt").write_text("mine")

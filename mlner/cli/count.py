@@ -110,7 +110,7 @@ def _check_outputs(arguments: argparse.Namespace, stream: PostStream) -> None:
         from mlner.output.plotting import check_image_path
 
         check_image_path(arguments.chart, inputs=stream.inputs, overwrite=arguments.overwrite)
-        if arguments.chart == arguments.output:
+        if path and path.resolve() == Path(arguments.chart).expanduser().resolve():
             raise InputError("--chart and --output name one file. Give each its own.")
 
 

@@ -1,7 +1,7 @@
 """The result of a count, as rows, tables, a frame or a chart."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from mlner.counting.counts import EntityCounter, NameCount
@@ -140,4 +140,4 @@ def signed(change: int | None) -> str:
 
 def _top_of_each(rows: Iterable[NameCount], top: int | None) -> list[NameCount]:
     groups = groupby(rows, key=lambda row: (row.period, row.label))
-    return [row for _, group in groups for row in islice(group, top)]
+    return [row for _, group in groups for row in list(group)[:top]]

@@ -22,7 +22,8 @@ def new_figure(width: float, height: float) -> Figure:
 
 
 def check_image_path(path: FilePath, *, inputs: Iterable[FilePath] = (), overwrite: bool) -> None:
-    if suffix_of(path)[1:] not in FigureCanvasBase.get_supported_filetypes():
+    # PGF needs a TeX installation.
+    if suffix_of(path)[1:] not in FigureCanvasBase.get_supported_filetypes().keys() - {"pgf"}:
         raise InputError(f"The name {path} does not say which image to write. End it in .png, .svg or .pdf.")
     check_output(path, inputs=inputs, overwrite=overwrite)
 

@@ -69,6 +69,20 @@ def test_a_chart_is_written_once(cli):
     assert "--overwrite" in cli("count", "in", "--chart", "names.png").err
 
 
+@pytest.mark.parametrize(
+    ("options", "message"), [("--chart a.pgf", "which image"), ("--chart ./a.png -o a.png", "one file")]
+)
+def test_a_chart_that_cannot_be_drawn_or_kept_is_refused(cli, options, message):
+    pytest.importorskip("matplotlib")
+    result = cli("count", "--text", "Goa", *options.split())
+    assert (result.status, list(Path().iterdir())) == (2, [])
+    assert message in result.err
+
+
+def test_any_top_is_allowed(cli):
+    assert lines(cli("count", "--text", "Goa", "--top", str(10**30)))[-1] == "1 1 Goa"
+
+
 def test_weeks_and_months_show_what_is_rising(cli, write):
     write(
         "in.csv",

@@ -40,7 +40,7 @@ def audit(
     """
     if language is not None and templates is not None:
         raise InputError("The language chooses built-in templates. Give either it or your own templates.")
-    if language is not None and pair_name(language) not in (choices := [*template_pairs(), "en"]):
+    if language is not None and pair_name(language) not in (choices := template_pairs()):
         raise InputError(
             f"There are no templates for {language!r}. Use one of {', '.join(choices)}, or your own."
         )

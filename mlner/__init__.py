@@ -4,7 +4,7 @@ import os
 
 import lazy_loader
 
-from mlner.model.forking import delays_fork as _delays_fork
+from mlner.forking import delays_fork as _delays_fork
 
 # ONNX Runtime reports to its makers unless this is set before it starts.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from mlner import highlight
 from mlner.errors import InputError, Origin, excerpt
+from mlner.forking import delays_fork
 from mlner.tags import Span, to_bio
 from mlner_preprocessing import locate, split_words
 
@@ -41,8 +42,10 @@ class Entity:
         return self._identity().key
 
     def _identity(self) -> "Identity":
-        if self.identity:
-            return self.identity
+        return self.identity or self._looked_up()
+
+    @delays_fork
+    def _looked_up(self) -> "Identity":
         from mlner.names.identities import identify
 
         return identify([(self.text, self.label)])[0]
@@ -159,6 +162,7 @@ class Document:
         )
 
 
+@delays_fork
 def resolve(posts: Iterable[Document]) -> None:
     """Give an identity to each entity that has none. A post that has a full name settles its bare ones."""
     from mlner.names.identities import identify, settle

@@ -13,6 +13,7 @@ from mlner.files import (
     FilePath,
     check_output,
     encode,
+    expanded,
     load_text,
     suffix_of,
     without_compression,
@@ -127,7 +128,7 @@ def submit(
 def _output_paths(task: str, tests: Sequence[Path], output: FilePath) -> list[Path]:
     if not tests or (len(tests) > 1 and task != "iecsil"):
         raise InputError(f"{task} takes one test file, but got {len(tests)}. Name the one to tag.")
-    path = Path(output).expanduser()
+    path = expanded(output)
     if task != "gluecos" and gluecos.is_archive(path):
         raise InputError(f"{path}: the {task} submission is plain text, not an archive. Use another name.")
     names_folder = len(tests) > 1 or path.is_dir() or os.fspath(output).endswith(("/", os.sep))

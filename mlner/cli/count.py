@@ -5,7 +5,6 @@ import logging
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
-from pathlib import Path
 
 from mlner.cli import INTERRUPTED
 from mlner.cli.flags import add_shared, given, output_path
@@ -16,7 +15,7 @@ from mlner.counting.periods import PERIODS, Calendar
 from mlner.counting.result import Counts, signed
 from mlner.document import Document
 from mlner.errors import InputError, check_minimum, counted, option
-from mlner.files import BYTE_ORDER_MARK, check_output, csv_text, encode, suffix_of, write_file
+from mlner.files import BYTE_ORDER_MARK, check_output, csv_text, encode, expanded, suffix_of, write_file
 from mlner.highlight import printable
 from mlner.output.output_file import has_content
 from mlner.output.table_files import TABLE_FORMATS, write_table
@@ -66,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
             status = stream.report(always=True)
     except KeyboardInterrupt:
         status = INTERRUPTED
-    for path in (Path(name).expanduser() for name in (output_path(arguments), arguments.chart) if name):
+    for path in (expanded(name) for name in (output_path(arguments), arguments.chart) if name):
         # Ctrl-C is the usual end of a live stream, but it leaves the count of a file unfinished.
         if status == INTERRUPTED and not stream.live and has_content(path):
             logger.warning("interrupted, so %s is left as it was.", path)
@@ -110,7 +109,7 @@ def _check_outputs(arguments: argparse.Namespace, stream: PostStream) -> None:
         from mlner.output.plotting import check_image_path
 
         check_image_path(arguments.chart, inputs=stream.inputs, overwrite=arguments.overwrite)
-        if path and path.resolve() == Path(arguments.chart).expanduser().resolve():
+        if path and path.resolve() == expanded(arguments.chart).resolve():
             raise InputError("--chart and --output name one file. Give each its own.")
 
 

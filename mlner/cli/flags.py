@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mlner.errors import InputError
+from mlner.files import expanded
 
 
 def comma_separated(value: str) -> list[str]:
@@ -54,7 +55,7 @@ def assignments(items: Iterable[str] | None, flag: str, example: str) -> dict[st
 
 def output_path(arguments: argparse.Namespace) -> Path | None:
     """None for standard output."""
-    return None if arguments.output in (None, "-") else Path(arguments.output).expanduser()
+    return None if arguments.output in (None, "-") else expanded(arguments.output)
 
 
 def print_result(result: Any, arguments: argparse.Namespace) -> None:

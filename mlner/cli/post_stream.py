@@ -13,7 +13,7 @@ from typing import Any
 from mlner.cli.flags import add_shared, given, output_path
 from mlner.document import Document
 from mlner.errors import InputError, check_minimum, counted
-from mlner.files import STDIN, DataLog, is_live
+from mlner.files import STDIN, DataLog, expanded, is_live
 from mlner.names.name_list import NameList
 from mlner.output.output_file import has_content
 from mlner.pairs import UNDETERMINED
@@ -71,7 +71,7 @@ class PostStream(ExitStack):
         self._arguments = arguments
         self.paths: list[str] = [] if arguments.text else arguments.files or [STDIN]
         for path in self.paths:
-            if path != STDIN and not os.path.lexists(Path(path).expanduser()):
+            if path != STDIN and not os.path.lexists(expanded(path)):
                 raise InputError(f"{path}: there is no such file. To tag a text, use --text.")
         # A list, so that every path is checked before any is read.
         self.live = True in [is_live(path) for path in self.paths]

@@ -10,6 +10,7 @@ from mlner.files.opening import (
     BinaryFile,
     FilePath,
     as_text,
+    expanded,
     is_live,
     load,
     load_text,

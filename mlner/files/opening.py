@@ -59,7 +59,7 @@ def open_binary(path: FilePath, *, content: IO[bytes] | None = None) -> Iterator
     with ExitStack() as opened:
         if content is None:
             # Not sys.stdin: Python aborts on exit if a thread is still waiting on that.
-            target = 0 if path == STDIN else Path(path).expanduser()
+            target = 0 if path == STDIN else expanded(path)
             raw: Any = opened.enter_context(open(target, "rb", closefd=path != STDIN))
         else:
             raw = io.BufferedReader(_Unpacked(opened.enter_context(content), "zip"))
@@ -152,14 +152,19 @@ def load(binary: BinaryFile, log: DataLog) -> LoadedFile:
 def is_live(path: FilePath) -> bool:
     """Whether reading may have to wait, as on a pipe. A path that cannot be read is an InputError."""
     try:
-        mode = (os.fstat(0) if path == STDIN else Path(path).expanduser().stat()).st_mode
+        mode = (os.fstat(0) if path == STDIN else expanded(path).stat()).st_mode
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"{path}: there is no such file. Check the path.") from None
     if stat.S_ISDIR(mode):
         raise InputError(f"{path} is a folder. Name the files in it.")
-    if path != STDIN and not os.access(Path(path).expanduser(), os.R_OK):
+    if path != STDIN and not os.access(expanded(path), os.R_OK):
         raise InputError(f"{path} cannot be read. Check its permissions.")
     return not stat.S_ISREG(mode)
+
+
+def expanded(path: FilePath) -> Path:
+    """With `~` as the home folder. pathlib's own method fails on a name such as Excel's `~$posts.xlsx`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def suffix_of(path: FilePath) -> str:

@@ -1,5 +1,6 @@
 """Writing a file without harm to it or to others."""
 
+import errno
 import os
 import re
 import shutil
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from mlner.errors import InputError, option
 from mlner.files.compression import compressed
-from mlner.files.opening import STDIN, FilePath
+from mlner.files.opening import STDIN, FilePath, expanded
 
 # Excel needs it to read a CSV file as UTF-8.
 BYTE_ORDER_MARK = "\ufeff"
@@ -18,9 +19,14 @@ BYTE_ORDER_MARK = "\ufeff"
 
 def check_output(path: FilePath, *, inputs: Iterable[FilePath] = (), overwrite: bool) -> None:
     """Refuse a folder, one of the `inputs`, and a file that exists unless `overwrite`."""
-    path = Path(path).expanduser()
+    path = expanded(path)
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file to write.")
+    try:
+        path.stat()
+    except OSError as error:
+        if error.errno == errno.ELOOP:
+            raise InputError(f"{path} is a link that leads back to itself. Name another file.") from None
     if path.is_file():
         check_not_an_input(str(path), path.stat(), inputs)
         if not overwrite:
@@ -30,7 +36,7 @@ def check_output(path: FilePath, *, inputs: Iterable[FilePath] = (), overwrite: 
 def check_not_an_input(name: str, output: os.stat_result, inputs: Iterable[FilePath]) -> None:
     for path in inputs:
         with suppress(OSError):
-            status = os.fstat(0) if path == STDIN else Path(path).expanduser().stat()
+            status = os.fstat(0) if path == STDIN else expanded(path).stat()
             if stat.S_ISREG(status.st_mode) and os.path.samestat(status, output):
                 raise InputError(f"{name} is also an input. Write to another file.")
 
@@ -53,7 +59,7 @@ def write_file(path: FilePath, content: str | bytes) -> None:
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` if the block ends without an error."""
-    path = Path(path).expanduser()
+    path = expanded(path)
     if path.exists() and not path.is_file():
         yield path
         return
@@ -66,5 +72,10 @@ def replacing(path: FilePath) -> Iterator[Path]:
             # A private file stays private.
             shutil.copymode(path, unfinished)
         unfinished.replace(path)
+    except OSError as error:
+        # A failed write names no file, or the temporary one.
+        if error.filename in (None, str(unfinished)):
+            error.filename = str(path)
+        raise
     finally:
         unfinished.unlink(missing_ok=True)

@@ -19,6 +19,7 @@ from mlner.files import (
     ParquetTable,
     Repair,
     check_output,
+    expanded,
     library_errors,
     load,
     load_text,
@@ -143,7 +144,7 @@ def write_corpus(
     `format` is one of `FORMATS`, by default the one that `path` implies; `scheme` is the tag scheme. Raises
     InputError if the file exists without `overwrite`, is one of `inputs`, or is a document's source.
     """
-    documents, path = list(documents), Path(path).expanduser()
+    documents, path = list(documents), expanded(path)
     format = choose("format", format, FORMATS) if format else format_for(path)
     protected = {*inputs, *(document.origin.file for document in documents if document.origin)}
     paths = [path]

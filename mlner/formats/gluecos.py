@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 
 from mlner.errors import InputError
-from mlner.files import DataLog, FilePath, LoadedFile, load_text
+from mlner.files import DataLog, FilePath, LoadedFile, expanded, load_text
 
 PREDICTIONS = "Results/NER_EN_HI/test_predictions.txt"
 OUTSIDE = "Other"
@@ -25,7 +25,7 @@ def to_archive(predictions: bytes) -> bytes:
 
 def open_archive(path: FilePath, log: DataLog) -> LoadedFile:
     try:
-        with zipfile.ZipFile(Path(path).expanduser()) as archive:
+        with zipfile.ZipFile(expanded(path)) as archive:
             return load_text(f"{path}/{PREDICTIONS}", log, content=archive.open(PREDICTIONS))
     except KeyError:
         raise InputError(f"{path} does not hold {PREDICTIONS}. Zip the Results folder itself.") from None

@@ -7,6 +7,7 @@ import tempfile
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -162,10 +163,12 @@ def _earlier_settings(path: Path) -> dict[str, Any]:
 
 
 def _card_name(path: Path, earlier: Mapping[str, Any]) -> str:
-    if not os.path.lexists(path / CARD) or _has_checksum(path / CARD, earlier.get(_CARD_CHECKSUM)):
-        return CARD
-    logger.warning("%s may be your own, so it stays. The new card is %s.", path / CARD, SECOND_CARD)
-    return SECOND_CARD
+    names = chain([CARD, SECOND_CARD], (f"MODEL_CARD.mlner-{number}.md" for number in count(2)))
+    own = earlier.get(_CARD_CHECKSUM)
+    name = next(name for name in names if not os.path.lexists(path / name) or _has_checksum(path / name, own))
+    if name != CARD:
+        logger.warning("%s may be your own, so it stays. The new card is %s.", path / CARD, name)
+    return name
 
 
 def _has_checksum(file: Path, checksum: int | None) -> bool:

@@ -10,8 +10,9 @@ from typing import Any, overload
 
 from mlner.document import Document
 from mlner.errors import ModelError, excerpt
+from mlner.files import expanded
+from mlner.forking import delays_fork
 from mlner.model.folder import MANIFEST, ModelFolder
-from mlner.model.forking import delays_fork
 from mlner.model.language_id import PROFILE
 from mlner.model.network.ensemble import ENSEMBLE, EnsembleModel
 from mlner.model.network.runtime import NetworkModel
@@ -58,7 +59,7 @@ def _load_cached(path: Path, manifest: bytes) -> Tagger:
 def open_folder(model: str | os.PathLike[str]) -> ModelFolder:
     if name := _shipped_name(model):
         return ModelFolder.open(languages_folder() / name)
-    path = Path(model).expanduser()
+    path = expanded(model)
     if not path.is_dir():
         choices = ", ".join([AUTO, *shipped_pairs()])
         raise ModelError(

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from mlner.errors import ModelError
+from mlner.forking import delays_fork
 from mlner.model.folder import ModelFolder
-from mlner.model.forking import delays_fork
 from mlner.model.language_id import PROFILE, LanguageIdentifier
 from mlner.model.sequence_model import Sentences
 from mlner.pairs import UNDETERMINED, pair_settings

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, overload
 from mlner.document import Document
 from mlner.errors import InputError, check_minimum
 from mlner.files import OnError
+from mlner.forking import delays_fork
 from mlner.model.folder import ModelFolder
-from mlner.model.forking import delays_fork
 from mlner.model.sequence_model import Sentences, SequenceModel
 from mlner.names.name_list import NameList, Names
 from mlner.pipeline.batching import Batches, batches

@@ -2,11 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import IO
 
 from mlner.errors import InputError
-from mlner.files import BinaryFile, DataLog, FilePath, as_text, library_errors, open_binary, open_zip
+from mlner.files import (
+    BinaryFile,
+    DataLog,
+    FilePath,
+    as_text,
+    expanded,
+    library_errors,
+    open_binary,
+    open_zip,
+)
 from mlner.sources.exports import meta, whatsapp, x_archive
 
 _TELEGRAM_FILE = re.compile(r"(?:.*/)?result\.json")
@@ -51,7 +59,7 @@ def files_with_posts(
 
 def long_texts_beside(name: str, log: DataLog) -> x_archive.LongTexts:
     """In an unpacked archive, the long tweets lie beside tweets.js."""
-    paths = sorted(Path(name).expanduser().parent.glob("note-tweet*.js")) if name != "stdin" else []
+    paths = sorted(expanded(name).parent.glob("note-tweet*.js")) if name != "stdin" else []
     return _long_texts(((path, None) for path in paths), log)
 
 

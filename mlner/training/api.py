@@ -9,6 +9,7 @@ from typing import Any
 
 from mlner.document import label_counts, renamed
 from mlner.errors import InputError, ModelError, check_minimum, choose, needs_extra, option
+from mlner.files import expanded
 from mlner.formats.corpus import Source, read_corpus
 from mlner.model.architecture import Architecture
 from mlner.model.crf.runtime import FOREST, WEIGHTS
@@ -64,7 +65,7 @@ def train(
         changes: Any field of `Settings` or `Architecture`, such as `seed` or `epochs`.
     """
     preset = choose("preset", preset, PRESETS)
-    output, language, callbacks = Path(output).expanduser(), pair_name(language), list(callbacks or ())
+    output, language, callbacks = expanded(output), pair_name(language), list(callbacks or ())
     check_output(output, overwrite=overwrite, names=_file_names(preset, ensemble))
     check_minimum("ensemble", ensemble, 1)
     settings = NETWORK_PRESETS.get(preset, Settings()).changed(**changes)

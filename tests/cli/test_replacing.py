@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from mlner.files import replacing
 from mlner.output.output_file import OutputFile
 
 EARLIER = b"last week's results\n"
@@ -114,3 +115,21 @@ def test_a_file_can_be_piped_into_its_own_replacement(stored_model):
     with subprocess.Popen(["cat", "b.jsonl"], stdout=subprocess.PIPE) as cat:
         subprocess.run([*command, "-o", "b.jsonl", "--overwrite"], stdin=cat.stdout, check=True)
     assert Path("b.jsonl").read_text().count('"entities"') == count
+
+
+def test_a_name_may_start_with_a_tilde(cli):
+    Path("~$posts.txt").write_text("Goa chalo\n")
+    assert cli("predict", "~$posts.txt", "-o", "~$out.jsonl").status == 0
+    assert cli("convert", "~$out.jsonl", "-o", "~$out.conll").status == 0
+    assert Path("~$out.conll").read_text().startswith("Goa\t")
+
+
+@pytest.mark.parametrize("command", ["predict", "count"])
+def test_a_link_to_itself_is_no_output(cli, command):
+    Path("out.csv").symlink_to("out.csv")
+    assert "leads back to itself" in cli(command, "--text", "Goa", "-o", "out.csv").err
+
+
+def test_a_failed_write_names_the_file(tmp_path):
+    with pytest.raises(OSError, match=r"out\.csv'"), replacing(tmp_path / "out.csv"):
+        raise OSError(28, "No space left on device")

@@ -55,8 +55,8 @@ def test_a_child_that_was_forked_while_another_thread_worked_can_tag(work, store
 FIRST_USE = """
 import os, signal, sys, threading, time
 import mlner
-threading.Thread(target=lambda: mlner.predict).start()
-while "mlner.pipeline.loading" not in sys.modules:
+threading.Thread(target=lambda: eval(sys.argv[2])).start()
+while "numpy" not in sys.modules:
     time.sleep(0.001)
 if os.fork() == 0:
     signal.alarm(30)
@@ -65,7 +65,8 @@ sys.exit(os.wait()[1] != 0)
 """
 
 
-def test_a_fork_waits_for_the_imports_of_another_threads_first_call(stored_model):
-    command = [sys.executable, "-W", "ignore", "-c", FIRST_USE, stored_model("network-1")]
+@pytest.mark.parametrize("call", ["mlner.predict", "mlner.Entity('Goa', 'LOC', 0, 3).key"])
+def test_a_fork_waits_for_the_imports_of_another_threads_first_call(stored_model, call):
+    command = [sys.executable, "-W", "ignore", "-c", FIRST_USE, stored_model("network-1"), call]
     run = subprocess.run(command, capture_output=True)
     assert (run.returncode, run.stderr) == (0, b"")

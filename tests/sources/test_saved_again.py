@@ -113,7 +113,9 @@ def test_google_takeout(export, header, options, wrapper):
 
 
 def test_takeout_s_first_comment_may_have_no_text(export):
-    table = 'Channel ID,Comment Create Timestamp,Comment Text\nUC1,,\nUC1,,"{""text"":""Goa""}"\n'
+    table = (
+        'Comment ID,Channel ID,Comment Create Timestamp,Comment Text\na,UC1,,\nb,UC1,,"{""text"":""Goa""}"\n'
+    )
     assert (export(table).texts, export(table).skipped) == (["Goa"], {"textless post": 1})
 
 

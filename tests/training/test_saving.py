@@ -58,6 +58,9 @@ def test_a_card_is_replaced_until_the_user_edits_it(train):
     (folder / CARD).write_text(edited)
     train()
     assert (folder / CARD).read_text() == edited
+    (folder / SECOND_CARD).write_text(edited)
+    assert b"hi-en" in contents(train().output)["MODEL_CARD.mlner-2.md"]
+    assert (folder / SECOND_CARD).read_text() == edited
 
 
 @pytest.mark.parametrize(

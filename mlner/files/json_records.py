@@ -79,25 +79,39 @@ def _by_line(file: TextFile) -> Iterator[tuple[int, Any]]:
                 if rest == "[" or (in_array and rest == "]"):
                     in_array = rest == "["
                     break
-                value, rest = leading_value(rest)
+                number = file.line
+                value, rest = _next_value(rest, file)
                 if not rest and type(value) is dict:
-                    yield file.line, value
+                    yield number, value
                     break
                 if not isinstance(value, dict | list) and (
                     rest not in ("", ",") or not isinstance(value, str)
                 ):
                     raise InputError(f"{excerpt(line)} is not a JSON record")
                 for item in value if isinstance(value, list) else [value]:
-                    yield file.line, item
+                    yield number, item
                 rest = rest.lstrip(", \t")
         except InputError as error:
-            if _goes_on(rest, file):
-                file.unread([f"{rest}\n"])
-                yield from _by_brackets(file, open_arrays=int(in_array))
-                return
-            file.reject(file.line, f"{error}. Fix or remove the record.")
+            file.reject(number, f"{error}. Fix or remove the record.")
     if in_array:
         file.reject(file.line, _CUT_OFF)
+
+
+def _next_value(start: str, file: TextFile) -> tuple[Any, str]:
+    """The value that `start` begins, and the rest of the line that it ends on."""
+    try:
+        return leading_value(start)
+    except InputError:
+        if not _goes_on(start, file):
+            raise
+    first = file.line
+    whole, line_breaks, after = _read_to_end_of_value(f"{start}\n", file, by_line=True)
+    file.put_back([after])
+    rest = file.read_line().strip(_PADDING)
+    file.line = first + line_breaks - (not after)
+    if not file.accepts(whole, first):
+        return [], rest
+    return leading_value(whole)[0], rest
 
 
 def _goes_on(start: str, file: TextFile) -> bool:
@@ -108,7 +122,9 @@ def _goes_on(start: str, file: TextFile) -> bool:
             if filled == 2:
                 return True
             lines.append(file.read_line())
-            if not lines[-1] or len(lines) > _LINES_AHEAD:
+            # A post on a live pipe must not wait for the line after it.
+            is_post = file.live and start.endswith(":") and _is_one_object(lines[-1])
+            if is_post or not lines[-1] or len(lines) > _LINES_AHEAD:
                 return False
             text, filled = f"{text}\n{lines[-1]}", filled + (not lines[-1].isspace())
         return filled > 0
@@ -129,8 +145,8 @@ def _is_unfinished(text: str) -> bool:
     return False
 
 
-def _by_brackets(file: TextFile, open_arrays: int = 0) -> Iterator[tuple[int, Any]]:
-    text, at, line = "", 0, file.line + 1
+def _by_brackets(file: TextFile) -> Iterator[tuple[int, Any]]:
+    text, at, line, open_arrays = "", 0, file.line + 1, 0
     while True:
         between = _BETWEEN_VALUES.match(text, at)[0]  # type: ignore[index]
         at += len(between)
@@ -164,7 +180,7 @@ def _by_brackets(file: TextFile, open_arrays: int = 0) -> Iterator[tuple[int, An
         file.reject(line, _CUT_OFF)
 
 
-def _read_to_end_of_value(chunk: str, file: TextFile) -> tuple[str, int, str]:
+def _read_to_end_of_value(chunk: str, file: TextFile, *, by_line: bool = False) -> tuple[str, int, str]:
     """The text of a value that is broken or goes on past `chunk`, its line breaks, and the text after it."""
     chunks: list[str] = []
     size = line_breaks = depth = 0
@@ -190,5 +206,5 @@ def _read_to_end_of_value(chunk: str, file: TextFile) -> tuple[str, int, str]:
         if size <= MAX_RECORD_LENGTH:
             chunks.append(chunk)
         size += len(chunk)
-        chunk = "" if rest else file.chunk()
+        chunk = "" if rest else file.chunk(by_line=by_line)
     return "".join(chunks), line_breaks, rest

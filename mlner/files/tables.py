@@ -140,8 +140,8 @@ def has_quoted_cells(lines: Iterable[str]) -> bool:
     """
     cells = [cell for line in lines if '"' in line for cell in _tab_cells(line) if '"' in cell]
     texts = [match[1] if (match := _QUOTED.fullmatch(cell)) else "" for cell in cells]
-    # A whole post in quotation marks may well have a comma.
-    is_shown = any('"' in text or "\t" in text or " " not in text for text in texts)
+    # Words that someone put in quotation marks may well have a comma.
+    is_shown = any('"' in text or "\t" in text or not any(map(str.isalpha, text)) for text in texts)
     return is_shown and all(re.search('[",\t]', text) for text in texts)
 
 

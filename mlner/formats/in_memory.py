@@ -55,7 +55,7 @@ def read(
     records = [_record(item, number) for number, item in enumerate(items, 1)]
     file = LoadedFile(_NAME, json_lines(records), log)
     file.tag_names = tag_names
-    reader = ONE_FILE_FORMATS[format if format in JSON_FORMATS else recognise(file)]
+    reader = ONE_FILE_FORMATS[format if format in JSON_FORMATS else recognise(file, has_code_points=True)]
     documents: list[Document] = reader.read(file)
     return documents
 

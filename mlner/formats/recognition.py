@@ -38,7 +38,8 @@ def is_json(file: LoadedFile) -> bool:
     return bool(_JSON_START.match(file.text)) or any(map(_JSON_LINE.match, file.lines[:10]))
 
 
-def recognise(file: LoadedFile) -> str:
+def recognise(file: LoadedFile, *, has_code_points: bool = False) -> str:
+    """`has_code_points` says that the offsets are Python's."""
     if not file.text.strip():
         raise InputError(f"{file.name} is empty. Give a file of labelled posts.")
     if is_json(file):
@@ -48,7 +49,7 @@ def recognise(file: LoadedFile) -> str:
         if token_lines.recognises(first) or token_lines.is_stanza(file):
             return "tokens"
         doccano.check_whose_spans(file)
-        return "doccano" if doccano.counts_utf16(file) else "jsonl"
+        return "doccano" if not has_code_points and doccano.counts_utf16(file) else "jsonl"
     if label_studio.is_table(file):
         raise InputError(f"{file.name} is Label Studio's CSV or TSV export. Export the project as JSON.")
     if conllu.recognises(file):

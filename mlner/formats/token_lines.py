@@ -20,9 +20,10 @@ from mlner.files import (
 from mlner.formats.spans.character_spans import is_span_list
 from mlner.formats.spans.span_lines import text_of
 from mlner.formats.tagged_rows import Row, Sentence, tagged_words, to_documents
+from mlner.tags import is_tag
 
 _TOKEN_KEYS = ("tokens", "words")
-TAG_KEYS = ("ner_tags", "ner", "ner_labels", "ner_tag", "tags", "labels", "label")
+TAG_KEYS = ("ner_tags", "ner", "tags", "labels", "ner_tag", "label", "ner_labels")
 _STANZA_START = re.compile(r'\s*\[\s*\[\s*\{\s*"')
 
 
@@ -30,8 +31,9 @@ def recognises(record: Record) -> bool:
     has_spans = bool(matching(record, ["text"]) and matching(record, ["entities", "spans"]))
     label = value_of(record, "label", "labels", "ents")
     if text_of(record) and is_span_list(label):
-        # An empty list says "no entities" in doccano's export, or if there are no tags beside it.
-        has_spans = has_spans or bool(label) or "Comments" in record or not value_of(record, *TAG_KEYS)
+        # Beside tags, such spans may count tokens. In doccano's export they are the corrections.
+        tags = value_of(record, *TAG_KEYS)
+        has_spans = has_spans or "Comments" in record or not tags or tags is label
     return bool(matching(record, _TOKEN_KEYS)) and not has_spans
 
 
@@ -107,6 +109,13 @@ def _stanza_records(file: LoadedFile) -> Iterator[tuple[int, Record]]:
 
 def _sentence(record: Record, file: LoadedFile, line: int) -> Sentence:
     words, tags = value_of(record, *_TOKEN_KEYS), value_of(record, *TAG_KEYS)
+    # Beside these, `tags` are parts of speech.
+    if (
+        isinstance(own := record.get("ner_labels"), list)
+        and own
+        and all(is_tag(str(tag)) and not str(tag).isdecimal() for tag in own)
+    ):
+        tags = own
     if not isinstance(words, list) or not isinstance(tags, list):
         keys = ", ".join(record) or "none"
         raise file.error(line, f'the record needs a "tokens" list and a "tags" list; its keys are {keys}.')

@@ -90,11 +90,11 @@ def _members_with_posts(members: Sequence[str], start_of: Callable[[str], str]) 
     def named(pattern: re.Pattern[str]) -> list[str]:
         return list(filter(pattern.fullmatch, members))
 
+    if len(members) == 1:
+        return list(members)
     # Takeout also holds the user's Drive, with files of any name.
     if named(_TAKEOUT_FILE) or any(member.startswith("Takeout/") for member in members):
         return named(_TAKEOUT_FILE)
-    if len(members) == 1:
-        return list(members)
     if tweets := named(x_archive.TWEET_FILES):
         return tweets
     # Someone may have renamed a WhatsApp chat, but not its attachments.

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from mlner.document import Document, Entity
 from mlner.errors import InputError, option
-from mlner.files import Record, look_up, matching
+from mlner.files import Record, as_id, look_up, matching
 
 # Best first. A whole text comes before one that may be shortened.
 SURE_TEXT_NAMES = ("fulltext", "text", "tweettext", "posttext", "rawcontent", "textoriginal")
 _LIKELY_TEXT_NAMES = ("tweet", "post", "content", "tweetcontent", "body", "message", "comment", "caption")
 TEXT_NAMES = (*SURE_TEXT_NAMES, *_LIKELY_TEXT_NAMES, "commenttext", "commentbody", "sentence")
 # Beside another id, `post_id` names the post that a comment is under.
-ID_NAMES = ("idstr", "commentid", "tweetid", "statusid", "id", "postid", "cid", "livechatid")
+ID_NAMES = ("idstr", "commentid", "tweetid", "id", "postid", "statusid", "cid", "livechatid")
 # Every export's time is given under this name, whatever the export calls it.
 TIME_FIELD = "created_at"
 DATE_NAMES = (
@@ -55,6 +55,13 @@ class Fields:
     keep: tuple[str, ...] | None = None
     # Whether a record that `mlner predict` wrote keeps its language and entities.
     reuse_entities: bool = False
+
+    def id_of(self, record: Record, name: str | None) -> str | None:
+        """Where posts and comments are mixed, a post's `comment_id` is empty, and its next id counts."""
+        found = as_id(record[name] if name in record else look_up(record, name)) if name else None
+        if found or self.id or not name:
+            return found
+        return next(filter(None, (as_id(record[other]) for other in matching(record, ID_NAMES))), None)
 
     def kept(self, record: Record, used: Iterable[str | None]) -> dict[str, Any] | None:
         if self.keep is None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mlner.document import Document
 from mlner.errors import InputError
-from mlner.files import Record, as_id, look_up, matching, objects_in
+from mlner.files import Record, look_up, matching, objects_in
 from mlner.sources import wrappers
 from mlner.sources.exports import meta, reddit, takeout, telegram, twarc_csv, x_api, youtube
 from mlner.sources.post_fields import (
@@ -107,7 +107,7 @@ class RecordReader:
         if fields.reuse_entities and "entities" in record:
             return None
         self.source = x_api.NAME if sources else GENERAL
-        post_id = as_id(record[id_name]) if id_name else None
+        post_id = fields.id_of(record, id_name)
         return Document(text, [], post_id, None, fields.kept(record, (name, id_name)))
 
     def find(self, record: Any) -> list[Found]:
@@ -160,7 +160,7 @@ class RecordReader:
         if extra:
             record = {**record, **extra}
         id_name = fields.id or id_name
-        post_id = as_id(look_up(record, id_name)) if id_name else None
+        post_id = fields.id_of(record, id_name)
         post = Document(text, [], post_id, None, fields.kept(record, (*used, id_name)))
         if fields.reuse_entities and "language" in record and isinstance(record.get("entities"), list):
             restore_entities(post, record["language"], record["entities"])

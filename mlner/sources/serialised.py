@@ -2,20 +2,25 @@
 
 import ast
 import json
+import re
 from contextlib import suppress
 from typing import Any
 
 BYTES_STARTS = ("b'", 'b"')
 # Python's parser takes a hundred times a text's size in memory.
 _MAX_LITERAL_LENGTH = 1_000_000
+_ESCAPE = re.compile(r"""\\[\\'"nrtxuU]""")
 
 
 def parsed(text: str) -> Any:
     """The value that `text` spells in JSON or as a Python literal, or None. No code is run."""
     with suppress(ValueError, RecursionError):
         return json.loads(text, strict=False)
+    # `repr` writes no other escapes, and the parser would warn of them.
+    if len(text) > _MAX_LITERAL_LENGTH or "\\" in _ESCAPE.sub("", text):
+        return None
     with suppress(ValueError, TypeError, SyntaxError, OverflowError, RecursionError, MemoryError):
-        return ast.literal_eval(text) if len(text) <= _MAX_LITERAL_LENGTH else None
+        return ast.literal_eval(text)
     return None
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from mlner.document import Document
 from mlner.errors import DataWarning, InputError, option
-from mlner.files import Record, as_id, matching
+from mlner.files import Record, matching
 from mlner.sources.exports import reddit, takeout, telegram, twarc_csv, x_api, youtube
 from mlner.sources.post_fields import (
     ID_NAMES,
@@ -73,8 +73,12 @@ class TableReader:
         named = self._fields.text
         if len(named) == 1 and takeout.holds_segments(row, named[0]):
             self._fields = replace(self._fields, text=())
-        elif named not in ((), ("text",), ("full_text",)):
-            return None
+        elif named:
+            return (
+                twarc_csv.NAME
+                if matching(named, ["text"]) == [*named] and twarc_csv.recognises_table(row)
+                else None
+            )
         return next((source.NAME for source in _TABLE_SOURCES if source.recognises_table(row)), None)
 
     def _source_posts(self, source: str, rows: Rows) -> Iterator[tuple[int, Outcome]]:
@@ -88,6 +92,7 @@ class TableReader:
                 yield line, InputError(_SHORT_ROW)
                 continue
             objects = {name: objects_or_text(row.get(name)) for name in with_objects}
+            objects |= {name: "" for name in texts if row.get(name, "") is None}
             for post in reader.read({**row, **objects} if objects else row):
                 yield line, post
 
@@ -119,7 +124,7 @@ class TableReader:
                 used = [next((name for name in used if row.get(name)), used[0])]
             text = joined(_cell_text(row.get(name)) for name in used)
         post = Document(
-            decoded(text), [], as_id(row.get(self._id)), None, fields.kept(row, (*used, self._id))
+            decoded(text), [], fields.id_of(row, self._id), None, fields.kept(row, (*used, self._id))
         )
         if fields.reuse_entities and is_tagged(row):
             with suppress(ValueError, RecursionError):

@@ -60,7 +60,8 @@ def _is_index(keys: Record) -> bool:
 def unwrap(record: Record, is_post: IsPost) -> list[Any] | None:
     """The records that `record` wraps: none in an API notice. None if it is a post itself."""
     # AWS Lambda's reply has its JSON in a string.
-    if "statusCode" in record and isinstance(body := parsed(str(record.get("body"))), list | dict):
+    is_reply = "statusCode" in record and not matching(record, SURE_TEXT_NAMES)
+    if is_reply and isinstance(body := parsed(str(record.get("body"))), list | dict):
         return body if isinstance(body, list) else [body]
     texts = [name for name in matching(record, TEXT_NAMES) if isinstance(record[name], str)]
     is_tagged = isinstance(record.get("entities"), list) and "language" in record

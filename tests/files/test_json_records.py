@@ -1,10 +1,11 @@
+import io
 import json
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlner.files import DataLog, LoadedFile, json_values
+from mlner.files import DataLog, LoadedFile, TextFile, json_values
 
 RECORDS = [{"text": "Goa", "tags": [1, {"a": None}]}, {"text": "Diu"}, {"text": "Leh"}]
 
@@ -30,3 +31,15 @@ def test_a_line_that_is_cut_anywhere_takes_no_other_with_it(following):
         values, errors = values_of(f"{first}\n{first[:end]}\n{rest}")
         assert [line for line, _ in values] == [1, *range(3, 3 + following)]
         assert [str(error)[:5] for error in errors] == ["in:2:"]
+
+
+def test_a_record_of_several_lines_leaves_the_next_ones_a_line_each():
+    values, errors = values_of('{"a": 1}\n{"b": [\n1,\n2]} {"c": 3}\n{"d": {"e\n{"f": 6}\n')
+    assert values == [(1, {"a": 1}), (2, {"b": [1, 2]}), (4, {"c": 3}), (6, {"f": 6})]
+    assert [str(error)[:5] for error in errors] == ["in:5:"]
+
+
+def test_on_a_pipe_the_post_after_a_cut_line_waits_for_no_other():
+    stream = io.StringIO('{"user":\n{"text": "Goa"}\nlater')
+    file = TextFile("in", stream, DataLog(lambda error: None), live=True)
+    assert (next(json_values(file)), stream.read()) == ((2, {"text": "Goa"}), "later")

@@ -121,3 +121,19 @@ def test_stanza_s_json(write):
         assert found(source) == [[("Asha's", "PER")], CORRECTED]
     with pytest.raises(InputError, match=r"bad.json:3: 'haan' has no tag"):
         read_corpus(write("bad.json", json.dumps([*sentences, [{"text": "haan"}]])))
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"annotation_id": 7, "text": TEXT, "label": TRIPLES},
+        {"annotation_id": 7, **TOKENS, "tags": ["B-LOC", "O"]},
+        {"id": 7, "text": TEXT, "entities": TRIPLES, "label": []},
+        {"text": TEXT, "entities": TRIPLES, "spans": [], "answer": "ignore"},
+        {**TOKENS, "ner_tags": ["B-LOC", "O"], "labels": [[0, 1, "LOC"]]},
+        {**TOKENS, "tags": ["B-LOC", "O"], "ner_labels": [1, 0]},
+        {"text": "😀😀😀😀😀 dekh Agra", "label": [[11, 15, "LOC"]]},
+    ],
+)
+def test_a_record_that_only_resembles_an_export_keeps_its_labels(record):
+    assert found([record]) == [CORRECTED]

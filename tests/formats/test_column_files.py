@@ -177,6 +177,7 @@ def test_published_corpora_read_as_they_are(data, name, sentences, entities):
     [
         (['""""', '"Navi\tMumbai"'], ['"', "Navi\tMumbai"]),
         (['","', '"1,000"'], [",", "1,000"]),
+        (['"Goa,"'], ['"Goa,"']),
         (['","', '"'], ['","', '"']),
         (['","', '"Goa"'], ['","', '"Goa"']),
     ],

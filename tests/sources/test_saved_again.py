@@ -67,6 +67,11 @@ def test_a_text_that_was_written_as_bytes(export, layout):
         ("post_id,id,title,body,subreddit\na,c,Goa,Diu,x\n", {"c": "Diu"}),
         ("post_id,comment_id,title,selftext,comment_body\na,c,Goa,Leh,Diu\n", {"c": "Diu"}),
         ("id,title,selftext,body\na,Goa,Leh,\nc,,,Diu\n", {"a": "Goa\nLeh", "c": "Diu"}),
+        ("id,title,body,parent_id,subreddit\na,Goa,Leh,,x\nc,Goa,Diu,a,x\n", {"a": "Goa\nLeh", "c": "Diu"}),
+        ("id,post_id,title,body,subreddit\n1,a,Goa,Leh,x\n", {"1": "Goa\nLeh"}),
+        ("id,title,selftext,body,comment\na,Goa,Leh,Leh,checked\n", {"a": "Goa\nLeh"}),
+        ("Id,Title,Body,CreatedUtc\na,Goa,Leh,2024-03-05\n", {"a": "Leh"}),
+        ("post_id,comment_id,text\na,,Goa\na,c,Diu\n", {"a": "Goa", "c": "Diu"}),
         ("id,post_id,title,text\nc,a,Goa,Diu\n", {"c": "Diu"}),
     ],
 )
@@ -79,6 +84,12 @@ def test_a_source_may_be_named_for_a_table_and_a_named_column_is_read_alone(expo
     table = "id,title,body,subreddit\na,Goa,Diu,x\n"
     assert export(table, format="reddit").texts == ["Goa\nDiu"]
     assert export(table, text_field="body").texts == ["Diu"]
+    assert export("id_str,text,full_text\n1,goa,Goa!\n", text_field="text").texts == ["goa"]
+
+
+def test_a_null_text_in_a_table_of_tweets_is_an_empty_post(export):
+    result = export(SAVED["parquet"]([{"id_str": "1", "text": "Goa"}, {"id_str": "2"}]))
+    assert (result.texts, result.errors) == (["Goa", ""], [])
 
 
 def test_a_row_that_ends_before_its_text_is_a_bad_record(export):
@@ -124,11 +135,16 @@ def test_every_video_of_a_channel_is_read(export):
     assert export({"_type": "playlist", "entries": [tab, tab]}).texts == ["Goa", "Goa"]
 
 
-def test_comments_inside_a_post_are_read_from_reddit_and_otherwise_counted(export):
-    comments = [{"id": "c", "body": "Diu"}]
-    assert export({"id": "a", "title": "Goa", "selftext": "", "comments": comments}).texts == ["Goa", "Diu"]
-    post = {"id": "a", "text": "Goa", "replies": {"data": comments}}
-    assert export(post).skipped == {"nested comment": 1} and is_one_post(post)
+@pytest.mark.parametrize(
+    "post",
+    [
+        {"id": "a", "text": "Goa", "replies": {"data": [{"body": "Diu"}]}},
+        {"id": "a", "title": "Goa", "selftext": "", "comments": [{"text": "Diu"}]},
+    ],
+)
+def test_comments_inside_a_post_are_counted(export, post):
+    assert (export(post).texts, export(post).skipped) == (["Goa"], {"nested comment": 1})
+    assert is_one_post(post)
 
 
 def test_a_message_beside_comments_may_be_a_status(export):

@@ -18,7 +18,7 @@ _MAY_HOLD_EMOJI = re.compile(r"[^\x00-\uffff]|\\u[dD]")
 def check_whose_spans(file: LoadedFile) -> None:
     """Refuse a record that may be corrected predictions, or predictions on labelled posts."""
     for line, record in json_objects(file):
-        may_be_export = "Comments" in record or type(record.get("id")) is int
+        may_be_export = "Comments" in record or (type(record.get("id")) is int and record.get("label"))
         rivals = span_lines.rival_keys(record) if may_be_export else []
         if rivals and not span_lines.from_doccano(record, file):
             raise file.error(

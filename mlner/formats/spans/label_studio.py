@@ -18,7 +18,7 @@ from mlner.files import (
     value_of,
 )
 from mlner.formats.spans.character_spans import quotes, read_entity, with_fitted_spans
-from mlner.formats.spans.span_lines import other_fields, set_metadata
+from mlner.formats.spans.span_lines import has_triples, other_fields, set_metadata
 
 # Key in Document.fields: the probability that every word of the post has the right tag.
 POST_SCORE = "prediction_score"
@@ -32,7 +32,8 @@ _BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", 
 def recognises(record: Record) -> bool:
     # Beside `entities`, the id tells an export from `predict --keep-all`, which writes it as a string.
     is_export = "lead_time" in record and type(record.get("id")) is int
-    if "annotation_id" in record and (is_export or "entities" not in record):
+    has_own_labels = "entities" in record or "tokens" in record or has_triples(record)
+    if "annotation_id" in record and (is_export or not has_own_labels):
         return True
     return isinstance(record.get("data"), dict) and bool(record.keys() & {*_SOURCES})
 

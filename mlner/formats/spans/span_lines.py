@@ -17,7 +17,7 @@ def read(file: LoadedFile) -> list[Document]:
     documents = []
     for line, record in json_objects(file):
         # Prodigy's verdict on the spans.
-        if "spans" in record and record.get("answer") in ("reject", "ignore"):
+        if "spans" in record and "entities" not in record and record.get("answer") in ("reject", "ignore"):
             file.note("record that was rejected or ignored in labelling, left out", line)
         else:
             documents.append(read_record(record, file, line))
@@ -47,8 +47,15 @@ def rival_keys(record: Record) -> list[str]:
 
 
 def from_doccano(record: Record, file: LoadedFile) -> bool:
-    # `predict --keep-all` carries `Comments` too, but its id is a string, written after a space.
-    return "Comments" in record and (not isinstance(record.get("id"), str) or file.text.startswith('{"id":"'))
+    # `predict --keep-all` carries `Comments` too, but its id is a string or null, written after a space.
+    is_prediction = "language" in record and "id" in record and type(record["id"]) is not int
+    is_export = not is_prediction and not isinstance(record.get("id"), str)
+    return "Comments" in record and (is_export or file.text.startswith('{"id":"'))
+
+
+def has_triples(record: Record) -> bool:
+    label = record.get("label")
+    return isinstance(label, list) and any(map(_is_triple, label))
 
 
 def _is_triple(span: object) -> bool:

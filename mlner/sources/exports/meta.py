@@ -65,7 +65,8 @@ _EVENT = re.compile(
     r"|(?:added .{1,200} to|removed .{1,200} from) the group\."
     r"|(?:changed|removed) the (?:group photo|group name|(?:chat )?theme)(?: to .{1,200})?\.))"
 )
-_NAME = re.compile(r"(?!(?i:I|we|he|she|they|who)\b)\S+(?: [^\sa-z]\S*){0,3}")
+_PRONOUN = r"(?i:I|we|he|she|they|who)\b"
+_NAME = re.compile(rf"(?!{_PRONOUN})\S+(?: [^\sa-z]\S*){{0,3}}")
 
 
 def recognises(record: Record) -> bool:
@@ -121,6 +122,8 @@ def _is_system_line(text: str, sender: object) -> bool:
         return bool(_NOTICE.fullmatch(text))
     who = event["who"]
     if who == "You" or f"{sender} ".startswith(f"{who} "):
+        return True
+    if text.endswith(" sent an attachment.") and who.count(" ") < 3 and not re.match(_PRONOUN, who):
         return True
     return bool(_NAME.fullmatch(who)) and (not event["sayable"] or who.startswith(f"{sender} "))
 

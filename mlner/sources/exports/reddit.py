@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from mlner.files import Record, matching, objects_in, value_of
+from mlner.files import Record, as_id, matching, objects_in, value_of
 from mlner.sources.post_dates import time_field
-from mlner.sources.post_fields import DELETED, ID_NAMES, Found, has_text, joined, unescape
+from mlner.sources.post_fields import DELETED, ID_NAMES, NESTED, TIME_FIELD, Found, has_text, joined, unescape
 
 NAME = "reddit"
 SIGNATURES = [
@@ -14,11 +14,10 @@ SIGNATURES = [
     *({"body", key} for key in ("subreddit", "link_id", "created_utc")),
 ]
 TEXT_FIELDS = ("body",)
-_THREAD_NAMES = ("replies", "comments")
 _POST_KINDS = ("t1", "t3")
 # People name the columns of their own tables.
 _BODY_NAMES = ("selftext", "posttext", "body")
-_COMMENT_NAMES = ("commentbody", "commenttext", "comment")
+_COMMENT_NAMES = ("commentbody", "commenttext")
 _COUNT_NAMES = ("numcomments", "commsnum", "totalcomments")
 _REMOVED = (
     "[deleted]",
@@ -36,11 +35,11 @@ def recognises(record: Record) -> bool:
 
 
 def recognises_table(row: Record) -> bool:
-    if matching(row, ["text"]):
+    if matching(row, ("text", "fulltext")):
         return False
     is_listing = len(matching(row, ("title", "score"))) == 2 and matching(row, _COUNT_NAMES)
-    has_own_column = is_listing or matching(row, ("selftext", "subreddit", "linkid", "createdutc"))
-    return bool(has_own_column and matching(row, (*_BODY_NAMES, *_COMMENT_NAMES)))
+    has_own_column = is_listing or matching(row, ("selftext", "subreddit")) or "created_utc" in row
+    return bool(has_own_column and matching(row, (*_BODY_NAMES, *_COMMENT_NAMES, "comment")))
 
 
 def posts(record: Record) -> Iterator[Found]:
@@ -54,8 +53,8 @@ def posts(record: Record) -> Iterator[Found]:
             waiting += reversed(objects_in(data.get("children")))
         elif kind is None or kind in _POST_KINDS:
             yield _post(data)
-            for name in _THREAD_NAMES:
-                waiting += reversed(objects_in(data.get(name)) or objects_in([data.get(name)]))
+            waiting += objects_in([data.get("replies")])
+            yield from (Found(comment, skipped=NESTED) for comment in objects_in(data.get("comments")))
         else:
             yield Found(data, skipped='"load more" link' if kind == "more" else "other Reddit object")
 
@@ -65,18 +64,23 @@ def _post(data: Record) -> Found:
     if not names:
         return Found(data, None, ("body",))
     parts = [data[name] for name in names]
-    text = joined(part for part in parts if part not in _REMOVED)
+    text = joined(part for part in dict.fromkeys(parts) if part not in _REMOVED)
     skipped = DELETED if any(parts) and not text else None
-    id_name = next((name for name in matching(data, ID_NAMES) if data[name] not in ("", None)), None)
-    threads = [name for name in _THREAD_NAMES if name == "replies" or objects_in(data.get(name))]
-    time = time_field(value_of(data, "created_utc", "created"))
-    return Found(data, unescape(text), (*names, *threads), id_name, time, skipped)
+    id_name = next(iter(matching(data, ID_NAMES)), None)
+    time = time_field(value_of(data, "created_utc", TIME_FIELD, "created"))
+    return Found(data, unescape(text), (*names, "replies"), id_name, time, skipped)
 
 
 def _text_names(data: Record) -> list[str]:
     """A comment's row may repeat the title and text of its submission, which are then no part of it."""
-    has_parent = matching(data, ("selftext", "commentid", "parentid", "linkid"))
-    is_comment = has_parent or len(matching(data, ("id", "postid"))) == 2
-    own = matching(data, (*_COMMENT_NAMES, "body") if is_comment else _COMMENT_NAMES)
+    is_comment = not matching(data, ("title", "selftext")) or _is_comment(data)
+    own = matching(data, (*_COMMENT_NAMES, "body", "comment") if is_comment else _COMMENT_NAMES)
     comment = [name for name in own if has_text(data, name)][:1]
-    return comment or matching(data, ("title", *_BODY_NAMES)) or matching(data, (*_COMMENT_NAMES, "text"))[:1]
+    return comment or matching(data, ("title", *_BODY_NAMES)) or own
+
+
+def _is_comment(data: Record) -> bool:
+    """Beside a `post_id`, an `id` in digits is only the row's number."""
+    own_id, post_id = as_id(value_of(data, "id")), as_id(value_of(data, "postid"))
+    has_parent = any(as_id(data[name]) for name in matching(data, ("commentid", "parentid", "linkid")))
+    return has_parent or bool(own_id and post_id and own_id != post_id and not own_id.isdecimal())

@@ -34,9 +34,9 @@ _DOCUMENT = re.compile(
     r"(?:(?P<suffix>\.\w{0,5}) \([^()\n]{1,60}\)\n(?P=name)(?P=suffix)?"
     r"| \u200e?<[^<>:\n]{1,30}: \d{8}-(?P=name)(?:\.\w{2,5})?>) *(?:\n|\Z)"
 )
-# A shared place, with its name and address. The app's label is one word, with no capital.
+# A shared place, with its name and address. The app's label is "location", or one word of another script.
 _PLACE = re.compile(
-    r"(?:.+\n.+\n)?[^\sA-Z:]{1,20}: https://maps\.google\.com/\?q=-?[\d.]+,-?[\d.]+"
+    r"(?:.+\n.+\n)?(?:location|[^\0-~]{1,20}): https://maps\.google\.com/\?q=-?[\d.]+,-?[\d.]+"
     r"|.{1,300}: https://foursquare\.com/v/[\da-f]+"
 )
 _EDITED = re.compile(rf" ?{_MARK}?<This message was edited> *\Z")
@@ -62,7 +62,7 @@ def recognises(lines: list[str]) -> bool:
     if layout is None:
         return False
     bodies = [line[stamp.end() :].rstrip() for line in lines if (stamp := layout.match(line))]
-    if any(map(_LOG_LEVEL.match, bodies)):
+    if 2 * sum(bool(_LOG_LEVEL.match(body)) for body in bodies) > len(bodies):
         return "end-to-end" in bodies[0]
     return any(_SENDER.match(body) or "end-to-end" in body for body in bodies)
 

@@ -35,7 +35,7 @@ _PERIODS = {
 }
 _FIRST_HOUR = {word: hour for hour, words in _PERIODS.items() for word in words.split()}
 # What may stand beside a 24-hour clock.
-_NO_PERIOD = ("", "klo", "kl", "à", "às")
+_NO_PERIOD = ("", "klo", "kl", "uhr", "h", "à", "às")
 
 
 def layout_of(line: str) -> re.Pattern[str] | None:

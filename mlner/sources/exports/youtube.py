@@ -32,7 +32,13 @@ def recognises(record: Record) -> bool:
         return True
     # A blog post has a title and comments too, but also a text of its own.
     comments = objects_in(record.get("comments"))
-    return bool(comments) and "text" in comments[0] and not matching(record, (*TEXT_NAMES, "selftext"))
+    # A video's `caption` says only whether it has subtitles.
+    texts = [
+        name
+        for name in matching(record, (*TEXT_NAMES, "selftext"))
+        if str(record[name]).lower() not in ("true", "false")
+    ]
+    return bool(comments) and "text" in comments[0] and not texts
 
 
 def recognises_table(row: Record) -> bool:

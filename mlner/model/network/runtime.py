@@ -23,7 +23,7 @@ from mlner_preprocessing import Normalizer
 
 ENCODER, DECODER, VOCABULARIES = "encoder.onnx", "decoder.onnx", "vocabularies.json"
 _CERTAIN_LEAD = 3.0
-_CACHED_WORDS = 49_152
+_CACHED_WORDS = 36_864
 _BUCKETS_A_LOOKUP = 24
 
 # The shipped pairs all read the base's tables, which are held once.

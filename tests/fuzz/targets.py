@@ -11,8 +11,9 @@ from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 import mlner_preprocessing as preprocessing
-from mlner import Document, MlnerError
+from mlner import Document, InputError, MlnerError
 from mlner.files import DataLog, as_text, json_values, load_text, open_binary, text_file
+from mlner.files.containers import container_of
 from mlner.formats import test_sets
 from mlner.formats.corpus import FORMATS, corpus_text, read_corpus
 from mlner.formats.submissions import read_submission
@@ -56,6 +57,8 @@ def pick(number, choices):
 
 
 def saved(data, name="input"):
+    if container_of(data, name):
+        raise InputError("Workbooks, zip archives and Parquet have their libraries' parsers.")
     Path(name).write_bytes(data)
     return name
 

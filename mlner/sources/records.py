@@ -140,7 +140,7 @@ class RecordReader:
 
     def _nested(self, record: Record, shape: _Shape) -> list[Found]:
         """The comments inside a post are fields of it, and are counted so that the user knows."""
-        lists = (look_up(record, f"{name}.data") or record[name] for name in shape.comment_names)
+        lists = (look_up(record, path) for name in shape.comment_names for path in (name, f"{name}.data"))
         return [
             Found(item, skipped=NESTED)
             for items in lists

@@ -1,10 +1,12 @@
 """Values that a script or pandas wrote out as text: JSON in a string, `str(tweet)` and `b'...'`."""
 
 import ast
-import json
 import re
 from contextlib import suppress
 from typing import Any
+
+from mlner.errors import InputError
+from mlner.files import as_json, leading_value
 
 BYTES_STARTS = ("b'", 'b"')
 # Python's parser takes a hundred times a text's size in memory.
@@ -14,13 +16,17 @@ _ESCAPE = re.compile(r"""\\[\\'"nrtxuU]""")
 
 def parsed(text: str) -> Any:
     """The value that `text` spells in JSON or as a Python literal, or None. No code is run."""
-    with suppress(ValueError, RecursionError):
-        return json.loads(text, strict=False)
+    with suppress(InputError):
+        value, rest = leading_value(text.strip())
+        if not rest:
+            return value
     # `repr` writes no other escapes, and the parser would warn of them.
     if len(text) > _MAX_LITERAL_LENGTH or "\\" in _ESCAPE.sub("", text):
         return None
     with suppress(ValueError, TypeError, SyntaxError, OverflowError, RecursionError, MemoryError):
-        return ast.literal_eval(text)
+        value = ast.literal_eval(text)
+        # A record's fields are written out again, so they must be ones that JSON can hold.
+        return value if isinstance(value, bytes) else leading_value(as_json(value))[0]
     return None
 
 

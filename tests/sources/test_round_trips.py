@@ -116,6 +116,16 @@ WITH_IDS = {
     "comment downloader": lambda posts: {
         "comments": [{"cid": i, "text": t, "time": "1 day ago", "time_parsed": SECONDS} for i, t in posts]
     },
+    "takeout": lambda posts: table(
+        [
+            ["Comment ID", "Channel ID", "Comment Create Timestamp", "Comment Text"],
+            *([i, "UC1", ISO, json.dumps([{"text": t[:1]}, {"text": t[1:]}])[1:-1]] for i, t in posts),
+        ]
+    ),
+    "reddit table": lambda posts: table(
+        [["id", "title", "selftext", "created_utc"], *([i, escaped(t), "", SECONDS] for i, t in posts)]
+    ),
+    "printed tweets": lambda posts: "".join(f"{tweet(*post)}\n" for post in posts),
     "reddit listing": lambda posts: listing(
         [{"kind": "t1", "data": {"id": i, "body": escaped(t), "created_utc": SECONDS}} for i, t in posts]
     ),

@@ -3,6 +3,7 @@
 import io
 import json
 
+import numpy
 import pandas
 import pytest
 
@@ -145,6 +146,25 @@ def test_every_video_of_a_channel_is_read(export):
 def test_comments_inside_a_post_are_counted(export, post):
     assert (export(post).texts, export(post).skipped) == (["Goa"], {"nested comment": 1})
     assert is_one_post(post)
+
+
+def test_comments_may_be_in_an_array_from_a_frame():
+    assert is_one_post({"text": "Goa", "replies": {"data": numpy.array([{"text": "a"}, {"text": "b"}])}})
+
+
+def test_a_printed_record_has_only_fields_that_json_can_hold(export):
+    lines = [
+        "banner",
+        '{"text": "Goa", "x": NaN}',
+        "{'text': 'Leh', 'x': 1e999}",
+        "{'text': 'Diu', 'x': {b'a': 1}}",
+    ]
+    posts = export("\n".join(lines)).posts[1:]
+    assert [(post.text, post.fields) for post in posts] == [
+        ("Goa", {"x": None}),
+        ("Leh", {"x": None}),
+        (lines[3], None),
+    ]
 
 
 def test_a_message_beside_comments_may_be_a_status(export):

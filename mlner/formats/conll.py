@@ -62,7 +62,9 @@ def write(documents: Sequence[Document], scheme: str, log: DataLog) -> str:
 def tagged_text(document: Document, pairs: Iterable[Sequence[str]], end: str = "") -> str:
     """A token that looks like a quoted cell is quoted, with its tag, so that it reads back as it is."""
     rows = (
-        ['"' + cell.replace('"', '""') + '"' for cell in pair] if has_quoted_cells(pair[:1]) else pair
+        ['"' + cell.replace('"', '""') + '"' for cell in pair]
+        if '"' in pair[0] and has_quoted_cells(pair[:1])
+        else pair
         for pair in pairs
     )
     return sentence_text(document, rows, end)

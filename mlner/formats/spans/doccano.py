@@ -12,11 +12,14 @@ from mlner.formats.spans.character_spans import fitted, from_utf16, offsets_of
 
 _UTF16, _CODE_POINTS = "UTF-16 units", "code points"
 _LAST_SINGLE_UNIT = "\uffff"
+_MAY_HOLD_LABEL_LIST = re.compile(r'"label"\s*:\s*\[')
 _MAY_HOLD_EMOJI = re.compile(r"[^\x00-\uffff]|\\u[dD]")
 
 
 def check_whose_spans(file: LoadedFile) -> None:
     """Refuse a record that may be corrected predictions, or predictions on labelled posts."""
+    if not _MAY_HOLD_LABEL_LIST.search(file.text):
+        return
     for line, record in json_objects(file):
         may_be_export = "Comments" in record or (type(record.get("id")) is int and record.get("label"))
         rivals = span_lines.rival_keys(record) if may_be_export else []
